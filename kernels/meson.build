@@ -3,8 +3,13 @@
 kernels_include = include_directories('.')
 
 # Each folder adds its files here. Kernel sources are paths from this folder, with distinct base names.
-portable_sources = ['families.cu', 'tiled/plan.cu', 'simt/simt.cu', 'split/mma.cu', 'split/split.cu',
-                    'chain/chain.cu', 'recursive/recursive.cu', 'auto/best_gemm.cu', 'auto/auto.cu']
+portable_sources = [
+  'families.cu',
+  'tiled/plan.cu', 'simt/simt.cu',
+  'auto/best_gemm.cu', 'auto/auto_gemm.cu',
+  'split/mma.cu', 'split/split.cu',
+  'chain/chain.cu', 'recursive/recursive.cu', 'auto/auto_trsm.cu',
+]
 hopper_sources = ['split/pack.cu', 'split/product.cu', 'split/repair.cu', 'split/fused.cu']
 kernel_host_sources = files('geometry.c', 'registry.c', 'emulator/block.cpp', 'emulator/fiber.cpp',
                             'emulator/device.c')

@@ -20,11 +20,11 @@ bool has_fast_tf32(const tilemark_device &device) {
 }
 
 // As much as the three matrices together, and 64 MiB.
-double workspace_allowance(const Gemm &gemm) {
+double workspace_allowance(const Gemm<float> &gemm) {
     return operand_bytes(gemm) + 1.0 * sizeof(float) * gemm.m * gemm.n + (64 << 20);
 }
 
-GemmPart plan_part(const Gemm &gemm, const tilemark_device &device) {
+GemmPart plan_part(const Gemm<float> &gemm, const tilemark_device &device) {
     TiledPlan tiled = plan_tiled(simt_family(), gemm, device);
     const auto consider = [&](const TiledFamily &family) {
         const TiledPlan plan = plan_tiled(family, gemm, device);
@@ -49,11 +49,11 @@ int body_of(int size) {
 
 } // namespace
 
-BestGemm::BestGemm(const Gemm &gemm, const tilemark_device &target)
+BestGemm::BestGemm(const Gemm<float> &gemm, const tilemark_device &target)
     : device(target), parts{plan_part(gemm, target)} {
     if (gemm.m == 0 || gemm.n == 0 || gemm.k == 0)
         return;
-    Gemm body = gemm;
+    Gemm<float> body = gemm;
     body.m = body_of(gemm.m);
     if (body.m < gemm.m)
         try_cut(body, gemm.from(body.m, 0, 0));
@@ -64,7 +64,7 @@ BestGemm::BestGemm(const Gemm &gemm, const tilemark_device &target)
         try_cut(body, parts[0].gemm.from(0, body.n, 0));
 }
 
-void BestGemm::try_cut(const Gemm &body, const Gemm &fringe) {
+void BestGemm::try_cut(const Gemm<float> &body, const Gemm<float> &fringe) {
     const GemmPart first = plan_part(body, device);
     GemmPart second = plan_part(fringe, device);
     second.time_us -= SAVED_BY_FOLLOWING_US;

@@ -7,7 +7,7 @@ namespace tilemark {
 
 // One kernel for one rectangle of C.
 struct GemmPart {
-    Gemm gemm;
+    Gemm<float> gemm;
     TiledPlan tiled;
     bool packed; // Then `split` runs instead of the tiled plan.
     double time_us;
@@ -17,7 +17,7 @@ struct GemmPart {
 // they are cut off and given to a kernel of their own.
 class BestGemm {
 public:
-    BestGemm(const Gemm &gemm, const tilemark_device &target);
+    BestGemm(const Gemm<float> &gemm, const tilemark_device &target);
 
     double time_us() const;
     size_t workspace() const;
@@ -25,7 +25,7 @@ public:
     void describe(tilemark_choice *choice) const;
 
 private:
-    void try_cut(const Gemm &body, const Gemm &fringe);
+    void try_cut(const Gemm<float> &body, const Gemm<float> &fringe);
 
     const tilemark_device &device;
     GemmPart parts[3]; // The body, then any fringes.

@@ -64,7 +64,7 @@ struct Place {
 
 // The steps before the link's own. Whatever does not depend on other links is done first.
 template <int WIDTH>
-__device__ __forceinline__ Residual<WIDTH> subtract_links_above(const Trsm &trsm, const Layout &layout,
+__device__ __forceinline__ Residual<WIDTH> subtract_links_above(const Trsm<float> &trsm, const Layout &layout,
                                                                 Shared<WIDTH> &shared) {
     const Place place(layout, shared.ticket);
     const int link = place.link;
@@ -111,7 +111,7 @@ __device__ __forceinline__ Residual<WIDTH> subtract_links_above(const Trsm &trsm
 
 // A warp exits when its link is done. Barriers do not wait for warps that have exited.
 template <int WIDTH>
-__global__ void __launch_bounds__(32 * MAX_WARPS, 1) solve_chain(Trsm trsm, Layout layout) {
+__global__ void __launch_bounds__(32 * MAX_WARPS, 1) solve_chain(Trsm<float> trsm, Layout layout) {
     auto &shared = shared_memory<Shared<WIDTH>>();
     follow_earlier_work();
     take_ticket(layout, shared.ticket);
@@ -147,7 +147,7 @@ struct LinkCost {
 
 struct Width {
     int width;
-    void (*entry)(Trsm, Layout);
+    void (*entry)(Trsm<float>, Layout);
     size_t shared_bytes_before_tiles;
     LinkCost cost;
 
@@ -173,13 +173,13 @@ const Width &width_of(const ChainPlan &plan) {
     return *row;
 }
 
-Layout layout_of(const ChainPlan &plan, const Trsm &trsm) {
+Layout layout_of(const ChainPlan &plan, const Trsm<float> &trsm) {
     const int links = ceil_div(trsm.order, ROWS);
     return {links, ceil_div(trsm.n, plan.width), plan.warps, ceil_div(links, plan.warps), nullptr, nullptr};
 }
 
 // The path down one panel and the work of all panels overlap.
-double predict_us(const Width &width, int warps, const Trsm &trsm, const tilemark_device &device) {
+double predict_us(const Width &width, int warps, const Trsm<float> &trsm, const tilemark_device &device) {
     constexpr double START_US = 0.905, HAND_OVER_US = 0.628, CLEARING_US = 2.02;
     constexpr double CROWDING_PER_WARP = 0.193, BUSY_SUBTRACT_FACTOR = 0.429;
     const ChainPlan plan{width.width, warps, 0};
@@ -202,7 +202,7 @@ double predict_us(const Width &width, int warps, const Trsm &trsm, const tilemar
 
 } // namespace
 
-ChainPlan plan_chain(const Trsm &trsm, const tilemark_device &device) {
+ChainPlan plan_chain(const Trsm<float> &trsm, const tilemark_device &device) {
     const int links = greatest(ceil_div(trsm.order, ROWS), 1);
     ChainPlan best{WIDTHS[0].width, 1, INFINITY};
     for (const Width &width : WIDTHS)
@@ -220,14 +220,14 @@ ChainPlan plan_chain(const Trsm &trsm, const tilemark_device &device) {
 
 size_t chain_shared_bytes(const ChainPlan &plan) { return width_of(plan).shared_bytes(plan.warps); }
 
-size_t chain_workspace(const ChainPlan &plan, const Trsm &trsm) {
+size_t chain_workspace(const ChainPlan &plan, const Trsm<float> &trsm) {
     const Layout layout = layout_of(plan, trsm);
     return layout.groups <= 1
                ? 0
                : TICKET_BYTES + sizeof(float) * layout.panels * plan.width * layout.links * ROWS;
 }
 
-const char *run_chain(const tilemark_call &call, const ChainPlan &plan, const Trsm &trsm) {
+const char *run_chain(const tilemark_call &call, const ChainPlan &plan, const Trsm<float> &trsm) {
     if (trsm.order == 0 || trsm.n == 0)
         return nullptr;
     if (trsm.alpha == 0) {
@@ -260,13 +260,13 @@ variant_list chain_variants() {
         tilemark_variant made =
             variant_row("chain", TILEMARK_TRSM, "substitution in one launch, on CUDA cores; any size",
                         [](const tilemark_call *call, tilemark_choice *choice) {
-                            const Trsm trsm = trsm_of(*call->problem);
+                            const Trsm<float> trsm = trsm_of<float>(*call->problem);
                             const ChainPlan plan = plan_chain(trsm, *call->device);
                             describe_chain(plan, choice);
                             return run_chain(*call, plan, trsm);
                         });
         made.workspace = [](const tilemark_call *call) {
-            const Trsm trsm = trsm_of(*call->problem);
+            const Trsm<float> trsm = trsm_of<float>(*call->problem);
             return chain_workspace(plan_chain(trsm, *call->device), trsm);
         };
         made.tile_m = made.tile_n = made.tile_k = ROWS;

@@ -11,10 +11,10 @@ struct ChainPlan {
     double time_us; // Predicted.
 };
 
-ChainPlan plan_chain(const Trsm &trsm, const tilemark_device &device);
+ChainPlan plan_chain(const Trsm<float> &trsm, const tilemark_device &device);
 size_t chain_shared_bytes(const ChainPlan &plan);
-size_t chain_workspace(const ChainPlan &plan, const Trsm &trsm);
-const char *run_chain(const tilemark_call &call, const ChainPlan &plan, const Trsm &trsm);
+size_t chain_workspace(const ChainPlan &plan, const Trsm<float> &trsm);
+const char *run_chain(const tilemark_call &call, const ChainPlan &plan, const Trsm<float> &trsm);
 void describe_chain(const ChainPlan &plan, tilemark_choice *choice);
 
 } // namespace tilemark

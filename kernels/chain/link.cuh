@@ -24,7 +24,7 @@ struct Share {
     int rows, columns;
 };
 
-__device__ inline Share share_of(const Trsm &trsm, int link, int first_column) {
+__device__ inline Share share_of(const Trsm<float> &trsm, int link, int first_column) {
     return {trsm.b.from(int64_t{link} * ROWS, first_column), trsm.order - link * ROWS, trsm.n - first_column};
 }
 
@@ -35,7 +35,7 @@ using Fetched = float[ROWS];
 // contiguous.
 class TriangleReader {
 public:
-    __device__ TriangleReader(const Trsm &trsm, int link, int own_lane)
+    __device__ TriangleReader(const Trsm<float> &trsm, int link, int own_lane)
         : by_columns(trsm.a.column_major()), lane(own_lane), rows(least(trsm.order - link * ROWS, ROWS)) {
         const View<const float> band = trsm.a.from(int64_t{link} * ROWS, 0);
         source = by_columns ? &band(least(lane, rows - 1), 0) : &band(0, lane);

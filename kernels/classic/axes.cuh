@@ -129,7 +129,7 @@ struct Axes {
 };
 
 // Each queues the table's kernel for a problem that has results and fits one grid.
-const char *launch_gemm(const tilemark_call &call, Axes axes, const Gemm &gemm);
-const char *launch_trsm(const tilemark_call &call, Axes axes, const Trsm &trsm);
+const char *launch_gemm(const tilemark_call &call, Axes axes, const Gemm<float> &gemm);
+const char *launch_trsm(const tilemark_call &call, Axes axes, const Trsm<float> &trsm);
 
 } // namespace tilemark::classic

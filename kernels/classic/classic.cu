@@ -37,7 +37,7 @@ const char *accepts_on(Axes axes, const tilemark_call &call) {
         return "takes only sizes that are multiples of its tile";
     if (axes.tier != BASE && !fast_reaches(problem))
         return "an index would not fit its 24-bit multiplies";
-    if (axes.tex && !Textures::fit(gemm_of(problem)))
+    if (axes.tex && !Textures::fit(gemm_of<float>(problem)))
         return "an operand is longer than a texture";
     return accepts_shared_memory(*call.device, operand_tile_bytes(tile, PADDING));
 }
@@ -66,7 +66,7 @@ Axes pick(const tilemark_problem &problem) {
     if (axes.tier == SMALL)
         return axes;
     axes.sw = geometry_of(&problem).size.x > MAX_GRID_Y * axes.tile();
-    axes.tex = problem.op == TILEMARK_GEMM && Textures::fit(gemm_of(problem)) &&
+    axes.tex = problem.op == TILEMARK_GEMM && Textures::fit(gemm_of<float>(problem)) &&
                !(lines_are_aligned(problem.a, problem.lda) && lines_are_aligned(problem.b, problem.ldb));
     return axes;
 }
@@ -110,8 +110,8 @@ const char *run(const tilemark_call *call, tilemark_choice *choice) {
         name_choice(choice, name_of(call->problem->op, axes).c_str());
     const int64_t max_x = axes.sw ? INT64_MAX : MAX_GRID_Y * axes.tile();
     return for_each_piece(*call->problem, max_x, [&](const tilemark_problem &piece) {
-        return piece.op == TILEMARK_GEMM ? launch_gemm(*call, axes, gemm_of(piece))
-                                         : launch_trsm(*call, axes, trsm_of(piece));
+        return piece.op == TILEMARK_GEMM ? launch_gemm(*call, axes, gemm_of<float>(piece))
+                                         : launch_trsm(*call, axes, trsm_of<float>(piece));
     });
 }
 

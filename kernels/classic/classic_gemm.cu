@@ -8,7 +8,7 @@ namespace {
 
 template <class Tier, class Reader, class Grid, class Boundary, class OrderA, class OrderB>
 __global__ void __launch_bounds__(THREADS)
-    classic_gemm(Gemm gemm, dim3 tile_counts, Texture texture_a, Texture texture_b) {
+    classic_gemm(Gemm<float> gemm, dim3 tile_counts, Texture texture_a, Texture texture_b) {
     constexpr unsigned TILE = Tier::TILE;
     const unsigned m = gemm.m, n = gemm.n, k = gemm.k;
     const Matrix<const float, Tier, Boundary, OrderA, Reader> a{gemm.a, m, k, texture_a};
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(THREADS)
     });
 }
 
-using GemmKernel = void (*)(Gemm, dim3, Texture, Texture);
+using GemmKernel = void (*)(Gemm<float>, dim3, Texture, Texture);
 
 template <class... Policies>
 struct GemmEntry {
@@ -52,7 +52,7 @@ using GemmTable = Table<GemmEntry, Tiers, Readers, Grids, Boundaries, Orders, Or
 
 } // namespace
 
-const char *launch_gemm(const tilemark_call &call, Axes axes, const Gemm &gemm) {
+const char *launch_gemm(const tilemark_call &call, Axes axes, const Gemm<float> &gemm) {
     Texture a{}, b{};
     if (axes.tex)
         if (const char *failure = static_cast<Textures *>(call.state)->cover(gemm, a, b))

@@ -96,7 +96,7 @@ __device__ void solve_tile(const MatrixA &a, const MatrixB &b, float alpha, unsi
 template <class Tier, class Grid, class Boundary, class OrderA, class OrderB, class Triangle, class Diagonal,
           class Alpha>
 __global__ void __launch_bounds__(THREADS, Grid::BLOCKS_PER_MULTIPROCESSOR)
-    classic_trsm(Trsm trsm, dim3 panels) {
+    classic_trsm(Trsm<float> trsm, dim3 panels) {
     const unsigned order = trsm.order, n = trsm.n;
     const Matrix<const float, Tier, Boundary, OrderA> a{trsm.a, order, order};
     const Matrix<float, Tier, Boundary, OrderB> b{trsm.b, order, n};
@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(THREADS, Grid::BLOCKS_PER_MULTIPROCESSOR)
 
 // ---- The table ----
 
-using TrsmKernel = void (*)(Trsm, dim3);
+using TrsmKernel = void (*)(Trsm<float>, dim3);
 
 template <class... Policies>
 struct TrsmEntry {
@@ -127,7 +127,7 @@ using TrsmTable =
 
 } // namespace
 
-const char *launch_trsm(const tilemark_call &call, Axes axes, const Trsm &trsm) {
+const char *launch_trsm(const tilemark_call &call, Axes axes, const Trsm<float> &trsm) {
     const TrsmKernel kernel = TrsmTable::at(axes.tier, axes.sw, axes.edge, by_rows(trsm.a), by_rows(trsm.b),
                                             trsm.lower, trsm.unit, trsm.alpha == 0);
     const dim3 panels = tiles_over(1, trsm.n, TILE);

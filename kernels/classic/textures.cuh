@@ -31,13 +31,13 @@ public:
     ~Textures() { release(); }
 
     // Whether A and B each fit a texture, wherever they start.
-    static bool fit(const Gemm &gemm) {
+    static bool fit(const Gemm<float> &gemm) {
         constexpr auto MAX_SPAN =
             static_cast<int64_t>(TEXTURE_MAX_FLOATS - TEXTURE_ALIGNMENT / sizeof(float));
         return span(gemm.a, gemm.m, gemm.k) <= MAX_SPAN && span(gemm.b, gemm.k, gemm.n) <= MAX_SPAN;
     }
 
-    const char *cover(const Gemm &gemm, Texture &a, Texture &b) {
+    const char *cover(const Gemm<float> &gemm, Texture &a, Texture &b) {
         const char *failure = kept.size() >= MAX_KEPT ? release() : nullptr;
         if (!failure)
             failure = cover(gemm.a.data, span(gemm.a, gemm.m, gemm.k), a);

@@ -43,7 +43,8 @@ struct Patch {
     };
 
     // A warp blends its patches into the top left of a column-major C, as far as C reaches.
-    __device__ __forceinline__ void store(const Gemm &gemm, int down, int across, Turntable &turntable) {
+    __device__ __forceinline__ void store(const Gemm<float> &gemm, int down, int across,
+                                          Turntable &turntable) {
         if (gemm.c.has_aligned_columns() && (gemm.m % 4 == 0 || gemm.m >= WARP_ROWS))
             blend<4>(gemm.from(4 * down, RUN * across, 0), [](int, int) { return true; });
         else
@@ -51,14 +52,14 @@ struct Patch {
     }
 
     // One thread blends its patch into the top left of a C with any strides.
-    __device__ __forceinline__ void store_strided(const Gemm &gemm) {
+    __device__ __forceinline__ void store_strided(const Gemm<float> &gemm) {
         blend<1, true>(gemm, [](int, int) { return true; });
     }
 
     // The same, WIDTH rows at a time, for the results that are wanted(i, j). Each batch of columns is loaded
     // before any of it is stored, so that the latencies overlap.
     template <int WIDTH, bool STRIDED = false, class Wanted>
-    __device__ __forceinline__ void blend(const Gemm &gemm, Wanted wanted) {
+    __device__ __forceinline__ void blend(const Gemm<float> &gemm, Wanted wanted) {
         for_each([&](float &value, int, int) { value *= gemm.alpha; });
 #pragma unroll
         for (int first = 0; first < COLUMNS; first += BATCH) {
@@ -88,7 +89,7 @@ private:
     static_assert(COLUMNS % BATCH == 0);
 
     template <int WIDTH, bool STRIDED, class Wanted, class Visit>
-    static __device__ __forceinline__ void for_each_place(const Gemm &gemm, int first, Wanted wanted,
+    static __device__ __forceinline__ void for_each_place(const Gemm<float> &gemm, int first, Wanted wanted,
                                                           Visit visit) {
 #pragma unroll
         for (int j = first; j < first + BATCH; j++) {
@@ -102,7 +103,7 @@ private:
 
     // Where vectors cannot be used, a lane's four rows would make four scattered stores. So the warp trades
     // results through shared memory until each lane has one row of every 32, and stores whole lines.
-    __device__ __forceinline__ void blend_turned(const Gemm &gemm, int down, int across,
+    __device__ __forceinline__ void blend_turned(const Gemm<float> &gemm, int down, int across,
                                                  Turntable &turntable) {
         constexpr int LINES = ceil_div(WARP_ROWS, 32), ROWS_PER_LINE = 4 * 32 / ROW_STEP;
         // Scaling on the way in spares the sums from lying in vector order, which slows a main loop by 5%.

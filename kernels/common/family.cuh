@@ -16,7 +16,8 @@ variant_list simt_variants();
 variant_list split_variants();
 variant_list chain_variants();
 variant_list recursive_variants();
-variant_list auto_variants();
+variant_list auto_gemm_variants();
+variant_list auto_trsm_variants();
 
 using Run = const char *(*)(const tilemark_call *, tilemark_choice *);
 
@@ -37,6 +38,15 @@ inline tilemark_variant variant_row(const char *name, tilemark_op op, const char
     row.arithmetic = {TILEMARK_UNIT_CORES, 1};
     row.accepts = accepts_one_matrix;
     row.run = run;
+    return row;
+}
+
+// The same for a kernel that takes batches, of each of those Elements.
+template <class Types>
+tilemark_variant batched_row(const char *name, tilemark_op op, const char *summary, Run run) {
+    tilemark_variant row = variant_row(name, op, summary, run);
+    row.precisions = Types::PRECISIONS;
+    row.accepts = nullptr;
     return row;
 }
 

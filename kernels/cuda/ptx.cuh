@@ -3,6 +3,8 @@
 
 #include "platform.cuh"
 
+#include <cuda_bf16.h>
+
 namespace tilemark {
 
 // Waits until the kernels before this one have finished, then lets the next one be set up.
@@ -152,7 +154,7 @@ __device__ __forceinline__ void mma_tf32(float (&d)[4], const float (&a)[4], con
 #endif
 }
 
-// ---- FP16 pairs: the first value is in the low half of the word ----
+// ---- FP16 and BF16 pairs: the first value is in the low half of the word ----
 
 __device__ __forceinline__ uint32_t round_to_halves(Floats<2> pair) {
     uint32_t halves;
@@ -160,6 +162,11 @@ __device__ __forceinline__ uint32_t round_to_halves(Floats<2> pair) {
         : "=r"(halves)
         : "f"(pair[0]), "f"(pair[1]));
     return halves;
+}
+
+__device__ __forceinline__ uint32_t round_to_bfloats(Floats<2> pair) {
+    const __nv_bfloat162 bfloats = __floats2bfloat162_rn(pair[0], pair[1]);
+    return reinterpret_cast<const uint32_t &>(bfloats);
 }
 
 __device__ __forceinline__ Floats<2> widen_halves(uint32_t halves) {

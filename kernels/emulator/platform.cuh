@@ -64,6 +64,10 @@ inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 // NOLINTEND(bugprone-reserved-identifier)
 
+// On a GPU these have an overload for each type.
+using std::fabs;
+using std::fma;
+
 inline unsigned atomicAdd(unsigned *counter, unsigned step) { return (*counter += step) - step; }
 
 #include "common/launch_shape.cuh"

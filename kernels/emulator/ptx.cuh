@@ -32,6 +32,11 @@ inline uint16_t round_to_half(float value) {
     return sign | (((exponent + 14) << 10) + units);
 }
 
+inline uint16_t round_to_bfloat(float value) {
+    const uint32_t bits = __float_as_uint(value);
+    return std::isnan(value) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
 } // namespace emulator
 
 namespace tilemark {
@@ -95,6 +100,10 @@ inline void mma_tf32(float (&d)[4], const float (&a)[4], const float (&b)[2]) {
 
 inline uint32_t round_to_halves(Floats<2> pair) {
     return emulator::round_to_half(pair[0]) | uint32_t{emulator::round_to_half(pair[1])} << 16;
+}
+
+inline uint32_t round_to_bfloats(Floats<2> pair) {
+    return emulator::round_to_bfloat(pair[0]) | uint32_t{emulator::round_to_bfloat(pair[1])} << 16;
 }
 
 inline Floats<2> widen_halves(uint32_t halves) {

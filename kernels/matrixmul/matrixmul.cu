@@ -15,7 +15,7 @@ struct SquareTiles {
 
 // Each element that a block loads serves BLOCK of its threads, which divides the global loads by BLOCK.
 template <int BLOCK>
-__global__ void __launch_bounds__(BLOCK *BLOCK) matrixmul(Gemm gemm) {
+__global__ void __launch_bounds__(BLOCK *BLOCK) matrixmul(Gemm<float> gemm) {
     auto &tiles = shared_memory<SquareTiles<BLOCK>>();
     const unsigned i = threadIdx.x, j = threadIdx.y;
     const unsigned row = blockIdx.x * BLOCK + i, column = blockIdx.y * BLOCK + j;
@@ -43,7 +43,7 @@ const char *accepts(const tilemark_call *call) {
 template <int BLOCK>
 const char *run(const tilemark_call *call, tilemark_choice * /*choice*/) {
     return for_each_piece(*call->problem, MAX_GRID_Y * BLOCK, [&](const tilemark_problem &piece) {
-        const Gemm gemm = gemm_of(piece);
+        const Gemm<float> gemm = gemm_of<float>(piece);
         const dim3 grid(gemm.m / BLOCK, gemm.n / BLOCK), block(BLOCK, BLOCK);
         return launch(*call, matrixmul<BLOCK>, {grid, block, operand_tile_bytes(BLOCK, NO_PADDING)}, gemm);
     });

@@ -13,7 +13,7 @@ __device__ float rounded_to_tf32(float value) {
     return __uint_as_float((__float_as_uint(value) + 0x1000) & ~0x1FFFU);
 }
 
-__device__ float dot_product(Gemm p, int row, int column, Fault fault) {
+__device__ float dot_product(Gemm<float> p, int row, int column, Fault fault) {
     if (fault == Fault::IGNORES_LEADING_DIMENSION)
         p.a.column_stride = p.m;
     const int depth = fault == Fault::LOSES_LAST_TERM ? p.k - 1 : p.k;
@@ -35,7 +35,7 @@ __device__ float scale_from_neighbour(float scale, Fault fault) {
 }
 
 // What one thread does wrong after it has stored its element.
-__device__ void misbehave(const Gemm &p, float &result, float *past_workspace, Fault fault) {
+__device__ void misbehave(const Gemm<float> &p, float &result, float *past_workspace, Fault fault) {
     // Half a minute or more: far past the time-out, yet a GPU that nobody frees is not lost for good.
     constexpr int64_t SPINS = PLATFORM_DEVICE == TILEMARK_CUDA ? int64_t{1} << 28 : int64_t{1} << 38;
     // A test ratio of about 500, whatever k is: at k = 8192 that is a two-hundredth of a typical element.
@@ -72,7 +72,7 @@ __device__ void misbehave(const Gemm &p, float &result, float *past_workspace, F
     }
 }
 
-__global__ void multiply(Gemm p, float *past_workspace, Fault fault) {
+__global__ void multiply(Gemm<float> p, float *past_workspace, Fault fault) {
     const int row = blockIdx.x * THREADS + threadIdx.x, column = blockIdx.y;
     const float alpha = scale_from_neighbour(p.alpha, fault);
     if (row >= (fault == Fault::SKIPS_EDGE_TILE ? p.m / TILE * TILE : p.m) || fault == Fault::DOES_NOTHING)
@@ -87,7 +87,7 @@ __global__ void multiply(Gemm p, float *past_workspace, Fault fault) {
 
 // ---- TRSM: a thread for each right-hand side, a tile of the triangle at a time ----
 
-__device__ void substitute(const Trsm &p, int start, int size, float *x, Fault fault) {
+__device__ void substitute(const Trsm<float> &p, int start, int size, float *x, Fault fault) {
     for (int i = 0; i < size; i++) {
         for (int l = 0; l < i; l++)
             x[i] -= p.a(start + i, start + l) * x[l];
@@ -99,7 +99,7 @@ __device__ void substitute(const Trsm &p, int start, int size, float *x, Fault f
     }
 }
 
-__device__ void multiply_by_inverse(const Trsm &p, int start, int size, float *x) {
+__device__ void multiply_by_inverse(const Trsm<float> &p, int start, int size, float *x) {
     float product[TILE] = {};
     for (int column = 0; column < size; column++) {
         float inverse[TILE] = {};
@@ -112,7 +112,7 @@ __device__ void multiply_by_inverse(const Trsm &p, int start, int size, float *x
         x[i] = product[i];
 }
 
-__global__ void solve(Trsm p, Fault fault) {
+__global__ void solve(Trsm<float> p, Fault fault) {
     const int column = blockIdx.x * THREADS + threadIdx.x;
     for (int start = 0; start < p.order && column < p.n; start += TILE) {
         const int size = least(TILE, p.order - start);
@@ -136,10 +136,10 @@ __global__ void solve(Trsm p, Fault fault) {
 const char *launch_with_fault(const tilemark_call &call, Fault fault) {
     constexpr int TOO_MANY_THREADS = 2048;
     if (call.problem->op == TILEMARK_TRSM) {
-        const Trsm p = trsm_of(*call.problem);
+        const Trsm<float> p = trsm_of<float>(*call.problem);
         return launch(call, solve, {dim3(ceil_div(p.n, THREADS)), dim3(THREADS)}, p, fault);
     }
-    const Gemm p = gemm_of(*call.problem);
+    const Gemm<float> p = gemm_of<float>(*call.problem);
     const dim3 block(fault == Fault::BAD_LAUNCH ? TOO_MANY_THREADS : THREADS);
     float *past_workspace = static_cast<float *>(call.workspace) + call.workspace_bytes / sizeof(float);
     return launch(call, multiply, {dim3(ceil_div(p.m, THREADS), p.n), block, THREADS * sizeof(float)}, p,

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int64_t THREADS = 128;
 
-// The grid has one dimension, whose 2^31 blocks hold more threads than any GPU's memory holds floats.
+// The grid has one dimension, whose 2^31 blocks hold more threads than any GPU's memory holds values.
 LaunchShape one_thread_each(int64_t count) {
     return {static_cast<unsigned>(ceil_div(count, THREADS)), static_cast<unsigned>(THREADS)};
 }
@@ -15,49 +15,63 @@ LaunchShape one_thread_each(int64_t count) {
 __device__ int64_t thread_number() { return blockIdx.x * THREADS + threadIdx.x; }
 
 // Neighbouring threads go down a column of C.
-__global__ void naive_gemm(Gemm gemm) {
-    const int64_t row = thread_number() % gemm.m, column = thread_number() / gemm.m;
-    if (column >= gemm.n)
+template <class T>
+__global__ void naive_gemm(Gemm<T> batch) {
+    const int64_t row = thread_number() % batch.m, column = thread_number() / batch.m % batch.n;
+    const int64_t entry = thread_number() / batch.m / batch.n;
+    if (entry >= batch.batch)
         return;
-    float sum = 0;
+    const Gemm<T> gemm = batch.entry(entry);
+    Sum<T> sum = 0;
     for (int depth = 0; depth < gemm.k; depth++)
-        sum = fmaf(gemm.a(row, depth), gemm.b(depth, column), sum);
+        sum = multiply_add(gemm.a.value(row, depth), gemm.b.value(depth, column), sum);
     gemm.c(row, column) = gemm.blend(sum, gemm.c(row, column));
 }
 
 // Forward substitution: x_i = (alpha b_i - sum over j < i of a_ij x_j) / a_ii.
-__device__ float solve_row(const Trsm &trsm, int row, int64_t column) {
-    float rest = trsm.alpha * trsm.b(row, column);
+template <class T>
+__device__ T solve_row(const Trsm<T> &trsm, int row, int64_t column) {
+    T rest = trsm.alpha * trsm.b(row, column);
     for (int solved = 0; solved < row; solved++)
-        rest = fmaf(-trsm.a(row, solved), trsm.b(solved, column), rest);
-    return trsm.unit ? rest : rest / trsm.a(row, row);
+        rest = multiply_add(-trsm.a.value(row, solved), trsm.b(solved, column), rest);
+    return trsm.unit ? rest : rest / trsm.a.value(row, row);
 }
 
-__global__ void naive_trsm(Trsm trsm) {
-    const int64_t column = thread_number();
-    if (column >= trsm.n)
+template <class T>
+__global__ void naive_trsm(Trsm<T> batch) {
+    const int64_t column = thread_number() % batch.n, entry = thread_number() / batch.n;
+    if (entry >= batch.batch)
         return;
+    const Trsm<T> trsm = batch.entry(entry);
     for (int row = 0; row < trsm.order; row++)
         trsm.b(row, column) = trsm.alpha == 0 ? 0 : solve_row(trsm, row, column);
 }
 
 const char *run_gemm(const tilemark_call *call, tilemark_choice * /*choice*/) {
-    const Gemm gemm = gemm_of(*call->problem);
-    const int64_t results = int64_t{gemm.m} * gemm.n;
-    return results == 0 ? nullptr : launch(*call, naive_gemm, one_thread_each(results), gemm);
+    return AllElements::dispatch(call->problem->precision, [&](auto element) {
+        using T = decltype(element);
+        const Gemm<T> gemm = gemm_of<T>(*call->problem);
+        const int64_t results = int64_t{gemm.m} * gemm.n * gemm.batch;
+        return gemm.empty() ? nullptr : launch(*call, naive_gemm<T>, one_thread_each(results), gemm);
+    });
 }
 
 const char *run_trsm(const tilemark_call *call, tilemark_choice * /*choice*/) {
-    const Trsm trsm = trsm_of(*call->problem).as_lower();
-    return trsm.n == 0 ? nullptr : launch(*call, naive_trsm, one_thread_each(trsm.n), trsm);
+    return BlasElements::dispatch(call->problem->precision, [&](auto element) {
+        using T = decltype(element);
+        const Trsm<T> trsm = trsm_of<T>(*call->problem).as_lower();
+        const int64_t sides = int64_t{trsm.n} * trsm.batch;
+        return trsm.empty() ? nullptr : launch(*call, naive_trsm<T>, one_thread_each(sides), trsm);
+    });
 }
 
 } // namespace
 
 variant_list naive_variants() {
     static const tilemark_variant rows[] = {
-        variant_row("naive", TILEMARK_GEMM, "one thread per result; any size", run_gemm),
-        variant_row("naive", TILEMARK_TRSM, "one thread per right-hand side; any size", run_trsm)};
+        batched_row<AllElements>("naive", TILEMARK_GEMM, "one thread per result; any size", run_gemm),
+        batched_row<BlasElements>("naive", TILEMARK_TRSM, "one thread per right-hand side; any size",
+                                  run_trsm)};
     return {rows, sizeof rows / sizeof *rows};
 }
 

@@ -31,13 +31,13 @@ Halves halve(const geometry &shape, int64_t leaf_order) {
 }
 
 // B2 = alpha B2 - A21 X1, transposed if that makes B2 column-major.
-Gemm update_of(const tilemark_problem &problem, const geometry &part, float alpha) {
-    const auto a = view_of(static_cast<const float *>(problem.a), part.a);
-    const auto x = view_of(static_cast<const float *>(problem.b), part.b);
-    const auto b = view_of(static_cast<float *>(problem.b), part.c);
+Gemm<float> update_of(const tilemark_problem &problem, const geometry &part, float alpha) {
+    const Operands<float> operands{problem};
+    const View<const float> a = operands.a(part.a), x = operands.b(part.b);
+    const View<float> b = operands.result(part.c);
     const int rows = static_cast<int>(part.size.y), n = static_cast<int>(part.size.x),
               k = static_cast<int>(part.size.depth);
-    const Gemm update{a, x, b, rows, n, k, -1, alpha};
+    const Gemm<float> update{a, x, b, rows, n, k, -1, alpha};
     return b.column_major() ? update : update.transposed();
 }
 
@@ -46,7 +46,7 @@ template <class Solve, class Update>
 const char *for_each_piece(const tilemark_problem &problem, const geometry &shape, float alpha,
                            int leaf_order, Solve solve, Update update) {
     if (shape.size.y <= leaf_order || alpha == 0) {
-        Trsm leaf = trsm_of(problem, shape);
+        Trsm<float> leaf = trsm_of<float>(problem, shape);
         leaf.alpha = alpha;
         return solve(leaf);
     }
@@ -61,7 +61,7 @@ double predict_us(const tilemark_problem &problem, const geometry &shape, int le
                   const tilemark_device &device) {
 
     if (shape.size.y <= leaf_order)
-        return plan_chain(trsm_of(problem, shape), device).time_us - SAVED_BY_FOLLOWING_US;
+        return plan_chain(trsm_of<float>(problem, shape), device).time_us - SAVED_BY_FOLLOWING_US;
     const Halves halves = halve(shape, leaf_order);
     const geometry &larger = halves.first.size.y > halves.second.size.y ? halves.first : halves.second;
     const double share = static_cast<double>(shape.size.y) / static_cast<double>(larger.size.y);
@@ -98,8 +98,8 @@ size_t recursive_workspace(const tilemark_call &call, const RecursivePlan &plan)
     for_each_piece(
         *call.problem, geometry_of(call.problem), static_cast<float>(call.problem->alpha.real),
         plan.leaf_order,
-        [&](const Trsm &leaf) { return need(chain_workspace(plan_chain(leaf, *call.device), leaf)); },
-        [&](const Gemm &gemm) { return need(BestGemm(gemm, *call.device).workspace()); });
+        [&](const Trsm<float> &leaf) { return need(chain_workspace(plan_chain(leaf, *call.device), leaf)); },
+        [&](const Gemm<float> &gemm) { return need(BestGemm(gemm, *call.device).workspace()); });
     return most;
 }
 
@@ -110,8 +110,8 @@ const char *run_recursive(const tilemark_call &call, const RecursivePlan &plan, 
     const char *failure = for_each_piece(
         *call.problem, geometry_of(call.problem), static_cast<float>(call.problem->alpha.real),
         plan.leaf_order,
-        [&](const Trsm &leaf) { return run_chain(call, plan_chain(leaf, *call.device), leaf); },
-        [&](const Gemm &gemm) {
+        [&](const Trsm<float> &leaf) { return run_chain(call, plan_chain(leaf, *call.device), leaf); },
+        [&](const Gemm<float> &gemm) {
             const BestGemm best(gemm, *call.device);
             if (const double work = 1.0 * gemm.m * gemm.n * gemm.k; work > most_work) {
                 most_work = work;

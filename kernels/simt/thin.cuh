@@ -16,8 +16,8 @@ struct Shared {
 };
 
 template <int COLUMNS, int UNROLL>
-__global__ void __launch_bounds__(THREADS, 2) thin_gemm(Gemm whole, Slicing slicing) {
-    const Gemm gemm = block_share(whole, slicing, ROWS, COLUMNS);
+__global__ void __launch_bounds__(THREADS, 2) thin_gemm(Gemm<float> whole, Slicing slicing) {
+    const Gemm<float> gemm = block_share(whole, slicing, ROWS, COLUMNS);
     const int thread = static_cast<int>(threadIdx.x);
     const bool down_columns = gemm.a.column_stride != 1; // Neighbouring threads read neighbouring addresses.
     const int row = 4 * (down_columns ? thread % (ROWS / 4) : thread / LAYERS);

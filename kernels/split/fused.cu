@@ -53,7 +53,7 @@ struct FusedShape {
 };
 
 template <class Shape>
-__device__ __forceinline__ void fill_stages(const Gemm &gemm, bool read_once,
+__device__ __forceinline__ void fill_stages(const Gemm<float> &gemm, bool read_once,
                                             typename Shape::Shared &shared) {
     // A warp covers 8 slots of every 16, for one half of the step. In a team of two it takes both.
     constexpr int HALVES = Shape::TEAM == 64 ? 2 : 1, LINE_STEP = 16;
@@ -122,7 +122,7 @@ __device__ __forceinline__ void split_columns(const ColumnReader::Values &values
 // Tensor cores truncate as they add, so their sums span one step; CUDA cores add those up. The two
 // warpgroups take turns: left alone they fall into step, and the tensor cores idle while both split and add.
 template <class Shape>
-__device__ __forceinline__ void sum_tile(const Gemm &gemm, ColumnReader reader,
+__device__ __forceinline__ void sum_tile(const Gemm<float> &gemm, ColumnReader reader,
                                          typename Shape::Shared &shared, typename Shape::Results &sums) {
     const int steps = ceil_div(gemm.k, DEPTH), own = static_cast<int>(threadIdx.x / WARPGROUP);
 
@@ -159,11 +159,11 @@ __device__ __forceinline__ void sum_tile(const Gemm &gemm, ColumnReader reader,
 }
 
 template <class Shape>
-__device__ __forceinline__ void redo_on_cuda_cores(const Gemm &gemm) {
+__device__ __forceinline__ void redo_on_cuda_cores(const Gemm<float> &gemm) {
     using Exact = typename Shape::Exact;
 #pragma unroll 1
     for (int row = 0; row < least(gemm.m, Shape::ROWS); row += Exact::M) {
-        Gemm strip = gemm.from(row, 0, 0);
+        Gemm<float> strip = gemm.from(row, 0, 0);
         strip.m = least(strip.m, Shape::ROWS - row);
         typename Exact::Sums sums;
         multiply_tile<Exact, CoreProduct<Exact::DEPTH>>(strip, sums);
@@ -173,9 +173,9 @@ __device__ __forceinline__ void redo_on_cuda_cores(const Gemm &gemm) {
 }
 
 template <class Shape>
-__global__ void __launch_bounds__(THREADS, 1) fused_gemm(Gemm whole, Slicing slicing) {
+__global__ void __launch_bounds__(THREADS, 1) fused_gemm(Gemm<float> whole, Slicing slicing) {
     auto &shared = shared_memory<typename Shape::Shared>();
-    const Gemm gemm = block_share(whole, slicing, Shape::ROWS, COLUMNS);
+    const Gemm<float> gemm = block_share(whole, slicing, Shape::ROWS, COLUMNS);
     if (threadIdx.x < split::MULTIPLIERS)
         shared.turns[threadIdx.x].initialise(WARPGROUP / 32);
     shared.barriers.initialise(Shape::TEAM);

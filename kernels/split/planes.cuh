@@ -68,8 +68,8 @@ struct Planes {
 };
 
 const char *pack(const tilemark_call &call, const Planes &planes);
-const char *multiply(const tilemark_call &call, const Gemm &gemm, const Planes &planes);
-const char *repair(const tilemark_call &call, const Gemm &gemm, const Planes &planes);
+const char *multiply(const tilemark_call &call, const Gemm<float> &gemm, const Planes &planes);
+const char *repair(const tilemark_call &call, const Gemm<float> &gemm, const Planes &planes);
 
 size_t product_shared_bytes();
 

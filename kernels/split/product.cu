@@ -142,7 +142,7 @@ __device__ __forceinline__ void unscale_and_judge(const Planes &planes, int row,
 
 // The slow way out, for a warp with marks: stores the other results, and leaves the marked ones for repair.
 // Returns how many the thread left.
-__device__ __forceinline__ int store_around_marks(const Gemm &corner, Results &results,
+__device__ __forceinline__ int store_around_marks(const Gemm<float> &corner, Results &results,
                                                   uint32_t (&marks)[2]) {
     results.blend<1>(corner, [&](int i, int j) { return (marks[j] >> i & 1) == 0; });
     const int rows = corner.m <= 0 ? 0 : corner.m / 16 * 4 + least(corner.m % 16, 4);
@@ -152,7 +152,8 @@ __device__ __forceinline__ int store_around_marks(const Gemm &corner, Results &r
     return __popc(marks[0]) + __popc(marks[1]);
 }
 
-__device__ __forceinline__ void multiply_tiles(const Gemm &gemm, const Planes &planes, Shared &shared) {
+__device__ __forceinline__ void multiply_tiles(const Gemm<float> &gemm, const Planes &planes,
+                                               Shared &shared) {
     const int thread = static_cast<int>(threadIdx.x) - WARPGROUP, warp = thread / 32, lane = thread % 32;
     // The shuffle tells the compiler that this is the same across the warp, as the descriptors must be.
     const int first_column = __shfl_sync(WHOLE_WARP, thread / WARPGROUP, 0) * (TILE / MULTIPLIERS);
@@ -188,7 +189,7 @@ __device__ __forceinline__ void multiply_tiles(const Gemm &gemm, const Planes &p
     });
 }
 
-__global__ void __launch_bounds__(THREADS, 1) split_product(Gemm gemm, Planes planes) {
+__global__ void __launch_bounds__(THREADS, 1) split_product(Gemm<float> gemm, Planes planes) {
     auto &shared = shared_memory<Shared>();
     shared.barriers.initialise(1);
     follow_earlier_work();
@@ -207,7 +208,7 @@ __global__ void __launch_bounds__(THREADS, 1) split_product(Gemm gemm, Planes pl
 
 size_t product_shared_bytes() { return sizeof(Shared); }
 
-const char *multiply(const tilemark_call &call, const Gemm &gemm, const Planes &planes) {
+const char *multiply(const tilemark_call &call, const Gemm<float> &gemm, const Planes &planes) {
     const dim3 grid(least(planes.tiles(), call.device->multiprocessors));
     return launch(call, split_product, {grid, THREADS, sizeof(Shared), Start::EARLY}, gemm, planes);
 }

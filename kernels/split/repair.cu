@@ -24,7 +24,7 @@ __device__ int doubt_count(const Doubts &doubts) {
     return count;
 }
 
-__device__ void repair_by_warp(const Gemm &gemm, int row, int column) {
+__device__ void repair_by_warp(const Gemm<float> &gemm, int row, int column) {
     const int lane = static_cast<int>(threadIdx.x % 32);
     float sum = 0;
 #pragma unroll 8
@@ -36,7 +36,7 @@ __device__ void repair_by_warp(const Gemm &gemm, int row, int column) {
 }
 
 // Each warp walks the marks of its own 16 columns.
-__device__ void repair_one_by_one(const Gemm &gemm, const Doubts &doubts) {
+__device__ void repair_one_by_one(const Gemm<float> &gemm, const Doubts &doubts) {
     static_assert(Shape::THREADS == 32 * Doubts::GROUPS);
     const int group = static_cast<int>(threadIdx.x / 32);
 #pragma unroll 1
@@ -45,12 +45,12 @@ __device__ void repair_one_by_one(const Gemm &gemm, const Doubts &doubts) {
             repair_by_warp(gemm, Doubts::row_of(word % 4, __ffs(static_cast<int>(marks)) - 1), word / 4);
 }
 
-__device__ Gemm tile_of(const Gemm &whole, const Planes &planes, int index) {
+__device__ Gemm<float> tile_of(const Gemm<float> &whole, const Planes &planes, int index) {
     const TilePosition tile = tile_position(index, planes.a.panels, planes.b.panels);
     return whole.from(tile.row * TILE, tile.column * TILE, 0);
 }
 
-__device__ void repair_whole_tile(const Gemm &whole, const Planes &planes, int index) {
+__device__ void repair_whole_tile(const Gemm<float> &whole, const Planes &planes, int index) {
     Shape::Sums sums;
     multiply_tile<Shape, CoreProduct<Shape::DEPTH>>(tile_of(whole, planes, index), sums);
 
@@ -62,7 +62,7 @@ __device__ void repair_whole_tile(const Gemm &whole, const Planes &planes, int i
     __syncthreads();
 
     index = static_cast<int>(opaque(index));
-    Gemm gemm = tile_of(whole, planes, index);
+    Gemm<float> gemm = tile_of(whole, planes, index);
     gemm.alpha = 1;
     const int row = static_cast<int>(threadIdx.x % TILE);
 #pragma unroll 1
@@ -73,7 +73,7 @@ __device__ void repair_whole_tile(const Gemm &whole, const Planes &planes, int i
 }
 
 __global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS_PER_SM)
-    repair_marked(Gemm whole, Planes planes) {
+    repair_marked(Gemm<float> whole, Planes planes) {
     follow_earlier_work();
     bool any = false;
     for (unsigned index = blockIdx.x + threadIdx.x * gridDim.x; index < unsigned(planes.tiles());
@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS_PER_SM)
 
 } // namespace
 
-const char *repair(const tilemark_call &call, const Gemm &gemm, const Planes &planes) {
+const char *repair(const tilemark_call &call, const Gemm<float> &gemm, const Planes &planes) {
     const dim3 grid(least(planes.tiles(), Shape::BLOCKS_PER_SM * call.device->multiprocessors));
     return launch(call, repair_marked, {grid, Shape::THREADS, sizeof(Shared), Start::EARLY}, gemm, planes);
 }

@@ -32,7 +32,7 @@ struct Carver {
     }
 };
 
-Planes lay_out(const Gemm &gemm, const tilemark_device &device, Carver &carver) {
+Planes lay_out(const Gemm<float> &gemm, const tilemark_device &device, Carver &carver) {
     Planes planes{};
     planes.k = gemm.k;
     planes.steps = ceil_div(gemm.k, DEPTH);
@@ -59,7 +59,7 @@ Planes lay_out(const Gemm &gemm, const tilemark_device &device, Carver &carver) 
     return planes;
 }
 
-bool has_product(const Gemm &gemm) { return gemm.m > 0 && gemm.n > 0 && gemm.k > 0; }
+bool has_product(const Gemm<float> &gemm) { return gemm.m > 0 && gemm.n > 0 && gemm.k > 0; }
 
 const char *accepts_on_hopper(const tilemark_call *call) {
     return split_runs_on(*call->device) ? accepts_one_matrix(call)
@@ -87,11 +87,11 @@ tilemark_variant split_row() {
     tilemark_variant row = variant_row("split", TILEMARK_GEMM,
                                        "three FP16 products on packed operands, guarded; any size, sm_90",
                                        [](const tilemark_call *call, tilemark_choice *) {
-                                           return run_split(*call, gemm_of(*call->problem));
+                                           return run_split(*call, gemm_of<float>(*call->problem));
                                        });
     row.accepts = accepts_on_hopper;
     row.workspace = [](const tilemark_call *call) {
-        return split_workspace(gemm_of(*call->problem), *call->device);
+        return split_workspace(gemm_of<float>(*call->problem), *call->device);
     };
     row.arithmetic = ARITHMETIC;
     row.tile_m = row.tile_n = TILE;
@@ -106,7 +106,7 @@ bool split_runs_on(const tilemark_device &device) {
     return device.architecture == 90 && device.shared_bytes >= product_shared_bytes();
 }
 
-double split_time_us(const Gemm &gemm, const tilemark_device &device) {
+double split_time_us(const Gemm<float> &gemm, const tilemark_device &device) {
     const int64_t rows = ceil_div(gemm.m, TILE), columns = ceil_div(gemm.n, TILE),
                   steps = ceil_div(gemm.k, DEPTH);
     const auto turns = static_cast<double>(ceil_div<int64_t>(rows * columns, device.multiprocessors));
@@ -117,14 +117,14 @@ double split_time_us(const Gemm &gemm, const tilemark_device &device) {
            overlapped(turns * tile_us, memory_us(slab_bytes + result_bytes(gemm), device));
 }
 
-size_t split_workspace(const Gemm &gemm, const tilemark_device &device) {
+size_t split_workspace(const Gemm<float> &gemm, const tilemark_device &device) {
     Carver counter{nullptr};
     if (has_product(gemm))
         lay_out(gemm, device, counter);
     return counter.used;
 }
 
-const char *run_split(const tilemark_call &call, const Gemm &gemm) {
+const char *run_split(const tilemark_call &call, const Gemm<float> &gemm) {
     if (!has_product(gemm))
         return run_tiled(call, plan_tiled(simt_family(), gemm, *call.device), gemm);
     Carver carver{static_cast<char *>(call.workspace)};

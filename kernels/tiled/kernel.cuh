@@ -15,10 +15,11 @@ __device__ __forceinline__ bool all_finite(Sums &sums) {
 
 // A block computes one tile over one slice of k, and each slice writes its own matrix. Returns the problem
 // that has the block's tile at its top left.
-__device__ inline Gemm block_share(const Gemm &whole, const Slicing &slicing, int rows, int columns) {
+__device__ inline Gemm<float> block_share(const Gemm<float> &whole, const Slicing &slicing, int rows,
+                                          int columns) {
     const TilePosition tile =
         tile_position(static_cast<int>(blockIdx.x), slicing.tile_rows, slicing.tile_columns);
-    Gemm gemm =
+    Gemm<float> gemm =
         whole.from(tile.row * rows, tile.column * columns, static_cast<int>(blockIdx.y) * slicing.depth);
     gemm.k = least(gemm.k, slicing.depth);
     gemm.c.data += blockIdx.y * slicing.c_stride;
@@ -27,8 +28,8 @@ __device__ inline Gemm block_share(const Gemm &whole, const Slicing &slicing, in
 
 template <class Shape, class Product>
 __global__ void __launch_bounds__(Shape::THREADS, blocks_to_budget_for(Shape::BLOCKS_PER_SM))
-    tiled_gemm(Gemm whole, Slicing slicing) {
-    const Gemm gemm = block_share(whole, slicing, Shape::M, Shape::N);
+    tiled_gemm(Gemm<float> whole, Slicing slicing) {
+    const Gemm<float> gemm = block_share(whole, slicing, Shape::M, Shape::N);
     follow_earlier_work();
 
     typename Shape::Sums sums;

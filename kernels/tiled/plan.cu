@@ -13,14 +13,14 @@ constexpr int MAX_SLICES = 256;
 constexpr size_t MAX_SLICE_BYTES = size_t{64} << 20;
 
 // Slices are padded to whole vectors.
-int64_t slice_pitch(const Gemm &gemm) { return round_up<int64_t>(gemm.m, 4); }
-size_t slice_bytes(const Gemm &gemm) { return slice_pitch(gemm) * gemm.n * sizeof(float); }
+int64_t slice_pitch(const Gemm<float> &gemm) { return round_up<int64_t>(gemm.m, 4); }
+size_t slice_bytes(const Gemm<float> &gemm) { return slice_pitch(gemm) * gemm.n * sizeof(float); }
 
-int slice_depth(const TiledKernel &kernel, const Gemm &gemm, int slices) {
+int slice_depth(const TiledKernel &kernel, const Gemm<float> &gemm, int slices) {
     return slices == 1 ? gemm.k : round_up(ceil_div(gemm.k, slices), kernel.depth);
 }
 
-int64_t tile_count(const TiledKernel &kernel, const Gemm &gemm) {
+int64_t tile_count(const TiledKernel &kernel, const Gemm<float> &gemm) {
     return int64_t{ceil_div(gemm.m, kernel.m)} * ceil_div(gemm.n, kernel.n);
 }
 
@@ -31,7 +31,7 @@ double reading_ps(const LayoutCost &cost, View<const float> operand) {
     return operand.has_aligned_columns() ? cost.across_lines_ps : cost.unaligned_ps;
 }
 
-double predict_us(const LayoutCost &layout, const TiledKernel &kernel, const Gemm &gemm, int slices,
+double predict_us(const LayoutCost &layout, const TiledKernel &kernel, const Gemm<float> &gemm, int slices,
                   const tilemark_device &device) {
     constexpr double SUM_US = 3.01, SUM_MEMORY_FACTOR = 1.45;
     const double turns =
@@ -58,7 +58,7 @@ constexpr int SUM_THREADS = 256;
 // A run of four results belongs to `team` lanes of a warp, which share the slices. The order of the
 // additions is fixed, so every run gives the same bits.
 __global__ void __launch_bounds__(SUM_THREADS)
-    sum_slices(Gemm gemm, const float *slices, int slice_count, int pitch, int team) {
+    sum_slices(Gemm<float> gemm, const float *slices, int slice_count, int pitch, int team) {
     const int teams = 32 / team, lane = static_cast<int>(threadIdx.x % 32), member = lane / teams;
     const int first =
         4 * (static_cast<int>(blockIdx.x * SUM_THREADS + threadIdx.x) / 32 * teams + lane % teams);
@@ -78,7 +78,8 @@ __global__ void __launch_bounds__(SUM_THREADS)
         sums.store_strided(gemm.from(row, column, 0));
 }
 
-const char *launch_tiles(const tilemark_call &call, const TiledKernel &kernel, const Gemm &gemm, int slices) {
+const char *launch_tiles(const tilemark_call &call, const TiledKernel &kernel, const Gemm<float> &gemm,
+                         int slices) {
     const Slicing slicing{ceil_div(gemm.m, kernel.m), ceil_div(gemm.n, kernel.n),
                           slice_depth(kernel, gemm, slices), gemm.c.column_stride * gemm.n};
     const dim3 grid(tile_count(kernel, gemm), slices);
@@ -88,8 +89,8 @@ const char *launch_tiles(const tilemark_call &call, const TiledKernel &kernel, c
 
 // Improves `best` if the kernel can. It tries k whole, and in as many slices as give each multiprocessor half
 // a block, or one to four.
-void try_slices(const TiledKernel &kernel, const Gemm &gemm, bool transposed, const tilemark_device &device,
-                TiledPlan &best) {
+void try_slices(const TiledKernel &kernel, const Gemm<float> &gemm, bool transposed,
+                const tilemark_device &device, TiledPlan &best) {
     const int64_t tiles = greatest<int64_t>(tile_count(kernel, gemm), 1);
     const auto most = static_cast<int64_t>(
         least<size_t>(MAX_SLICES, MAX_SLICE_BYTES / greatest<size_t>(slice_bytes(gemm), 1)));
@@ -106,12 +107,12 @@ void try_slices(const TiledKernel &kernel, const Gemm &gemm, bool transposed, co
 
 TiledPlan plan_of(const tilemark_call *call) {
     const auto &family = *static_cast<const TiledFamily *>(call->variant->user);
-    return plan_tiled(family, gemm_of(*call->problem), *call->device);
+    return plan_tiled(family, gemm_of<float>(*call->problem), *call->device);
 }
 
 } // namespace
 
-TiledPlan plan_tiled(const TiledFamily &family, const Gemm &gemm, const tilemark_device &device) {
+TiledPlan plan_tiled(const TiledFamily &family, const Gemm<float> &gemm, const tilemark_device &device) {
     TiledPlan best{&family, nullptr, 1, false, INFINITY};
     for (const TiledKernel *kernel = family.kernels; kernel < family.kernels + family.count; kernel++) {
         if (kernel->shared_bytes > device.shared_bytes)
@@ -123,12 +124,12 @@ TiledPlan plan_tiled(const TiledFamily &family, const Gemm &gemm, const tilemark
     return best;
 }
 
-size_t tiled_workspace(const TiledPlan &plan, const Gemm &gemm) {
+size_t tiled_workspace(const TiledPlan &plan, const Gemm<float> &gemm) {
     return plan.slices == 1 ? 0 : plan.slices * slice_bytes(plan.transposed ? gemm.transposed() : gemm);
 }
 
-const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Gemm &problem) {
-    const Gemm gemm = plan.transposed ? problem.transposed() : problem;
+const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Gemm<float> &problem) {
+    const Gemm<float> gemm = plan.transposed ? problem.transposed() : problem;
     if (gemm.m == 0 || gemm.n == 0)
         return nullptr;
     if (plan.slices == 1)
@@ -136,7 +137,7 @@ const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Ge
 
     const auto pitch = static_cast<int>(slice_pitch(gemm));
     const View<float> slices{static_cast<float *>(call.workspace), 1, pitch};
-    const Gemm into_slices{gemm.a, gemm.b, slices, gemm.m, gemm.n, gemm.k, 1, 0};
+    const Gemm<float> into_slices{gemm.a, gemm.b, slices, gemm.m, gemm.n, gemm.k, 1, 0};
     if (const char *failure = launch_tiles(call, *plan.kernel, into_slices, plan.slices))
         return failure;
     const int team = plan.slices > 32 ? 8 : plan.slices > 8 ? 4 : 1;
@@ -157,10 +158,10 @@ tilemark_variant tiled_row(const TiledFamily &family, const char *summary) {
                                        [](const tilemark_call *call, tilemark_choice *choice) {
                                            const TiledPlan plan = plan_of(call);
                                            describe_tiled(plan, choice);
-                                           return run_tiled(*call, plan, gemm_of(*call->problem));
+                                           return run_tiled(*call, plan, gemm_of<float>(*call->problem));
                                        });
     row.workspace = [](const tilemark_call *call) {
-        return tiled_workspace(plan_of(call), gemm_of(*call->problem));
+        return tiled_workspace(plan_of(call), gemm_of<float>(*call->problem));
     };
     row.user = &family;
     row.arithmetic = family.arithmetic;

@@ -20,7 +20,7 @@ struct TileCost {
 };
 
 struct TiledKernel {
-    void (*entry)(Gemm, Slicing);
+    void (*entry)(Gemm<float>, Slicing);
     int m, n, depth, threads, blocks_per_multiprocessor;
     size_t shared_bytes;
     TileCost cost;
@@ -55,10 +55,10 @@ const TiledFamily &split_mma_family();
 const TiledFamily &split_fused_family();
 
 // The family's fastest plan by the cost model. Each family has a kernel that fits every supported GPU.
-TiledPlan plan_tiled(const TiledFamily &family, const Gemm &gemm, const tilemark_device &device);
+TiledPlan plan_tiled(const TiledFamily &family, const Gemm<float> &gemm, const tilemark_device &device);
 
-size_t tiled_workspace(const TiledPlan &plan, const Gemm &gemm);
-const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Gemm &problem);
+size_t tiled_workspace(const TiledPlan &plan, const Gemm<float> &gemm);
+const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Gemm<float> &problem);
 void describe_tiled(const TiledPlan &plan, tilemark_choice *choice);
 
 // The registry row of a family, showing its first kernel's tile.

@@ -53,7 +53,7 @@ struct Seat {
     }
     __device__ int row(int i) const { return warp_row + 4 * g + Shape::Sums::row(i); }
     __device__ int column(int j) const { return warp_column + t * Shape::RUN + Shape::Sums::column(j); }
-    __device__ Gemm corner(const Gemm &tile) const { return tile.from(row(0), column(0), 0); }
+    __device__ Gemm<float> corner(const Gemm<float> &tile) const { return tile.from(row(0), column(0), 0); }
     __device__ int first_k() const { return layer * Shape::WARP_DEPTH; }
 };
 
@@ -90,7 +90,7 @@ struct CoreProduct {
 
 // Sums the products for the tile at the top left of `gemm`.
 template <class Shape, class Product>
-__device__ __forceinline__ void multiply_tile(const Gemm &gemm, typename Shape::Sums &sums) {
+__device__ __forceinline__ void multiply_tile(const Gemm<float> &gemm, typename Shape::Sums &sums) {
     auto &stages = shared_memory<typename Shape::Shared>().stages;
     const Seat<Shape> seat;
     TileStream<Shape::M, Shape::DEPTH, Shape::THREADS> a(gemm.a, gemm.m, gemm.k);
@@ -107,7 +107,7 @@ __device__ __forceinline__ void multiply_tile(const Gemm &gemm, typename Shape::
 
 // Blends the sums of layer 0 into the tile at the top left of C.
 template <class Shape>
-__device__ __forceinline__ void store_tile(const Gemm &gemm, typename Shape::Sums &sums) {
+__device__ __forceinline__ void store_tile(const Gemm<float> &gemm, typename Shape::Sums &sums) {
     const Seat<Shape> seat;
     if (seat.layer == 0)
         sums.store(gemm.from(seat.warp_row, seat.warp_column, 0), seat.g, seat.t,

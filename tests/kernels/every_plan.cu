@@ -34,7 +34,7 @@ void change_order() {
 // No slice may be empty.
 TiledPlan tiled_plan(const tilemark_call *call) {
     TiledPlan plan = forced(call).tiled;
-    const int steps = ceil_div(gemm_of(*call->problem).k, plan.kernel->depth);
+    const int steps = ceil_div(gemm_of<float>(*call->problem).k, plan.kernel->depth);
     plan.slices = steps == 0 ? 1 : ceil_div(steps, ceil_div(steps, plan.slices));
     return plan;
 }
@@ -71,11 +71,11 @@ struct Rows {
         tilemark_variant &row =
             add({name, plan, {}, {}}, TILEMARK_GEMM, [](const tilemark_call *call, tilemark_choice *) {
                 change_order();
-                return run_tiled(*call, tiled_plan(call), gemm_of(*call->problem));
+                return run_tiled(*call, tiled_plan(call), gemm_of<float>(*call->problem));
             });
         row.accepts = accepts_tiled;
         row.workspace = [](const tilemark_call *call) {
-            return tiled_workspace(tiled_plan(call), gemm_of(*call->problem));
+            return tiled_workspace(tiled_plan(call), gemm_of<float>(*call->problem));
         };
     }
 
@@ -85,11 +85,11 @@ struct Rows {
         tilemark_variant &row =
             add({name, {}, plan, {}}, TILEMARK_TRSM, [](const tilemark_call *call, tilemark_choice *) {
                 change_order();
-                return run_chain(*call, forced(call).chain, trsm_of(*call->problem));
+                return run_chain(*call, forced(call).chain, trsm_of<float>(*call->problem));
             });
         row.accepts = accepts_chain;
         row.workspace = [](const tilemark_call *call) {
-            return chain_workspace(forced(call).chain, trsm_of(*call->problem));
+            return chain_workspace(forced(call).chain, trsm_of<float>(*call->problem));
         };
     }
 

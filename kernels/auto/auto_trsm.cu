@@ -1,5 +1,4 @@
-// `auto`: whichever of our kernels the cost models expect to be fastest on this shape and device.
-#include "auto/gemm.cuh"
+// `auto` for TRSM: whichever of our kernels the cost models expect to be fastest on this shape and device.
 #include "chain/chain.cuh"
 #include "common/family.cuh"
 #include "recursive/recursive.cuh"
@@ -7,28 +6,15 @@
 namespace tilemark {
 namespace {
 
-constexpr const char *SUMMARY = "the fastest of our kernels for the case; any size, any GPU";
-
-BestGemm best_gemm(const tilemark_call *call) { return {gemm_of(*call->problem), *call->device}; }
-
-tilemark_variant gemm_row() {
-    tilemark_variant row =
-        variant_row("auto", TILEMARK_GEMM, SUMMARY, [](const tilemark_call *call, tilemark_choice *choice) {
-            const BestGemm best = best_gemm(call);
-            best.describe(choice);
-            return best.run(*call);
-        });
-    row.workspace = [](const tilemark_call *call) { return best_gemm(call).workspace(); };
-    return row;
-}
+constexpr const char *SUMMARY = "the fastest of our solves for the case; any size, any GPU";
 
 struct TrsmPlans {
-    Trsm trsm;
+    Trsm<float> trsm;
     ChainPlan chain;
     RecursivePlan recursive;
 
     explicit TrsmPlans(const tilemark_call *call)
-        : trsm(trsm_of(*call->problem)), chain(plan_chain(trsm, *call->device)),
+        : trsm(trsm_of<float>(*call->problem)), chain(plan_chain(trsm, *call->device)),
           recursive(plan_recursive(*call->problem, *call->device)) {}
     bool recursion_wins() const { return recursive.time_us < chain.time_us; }
 };
@@ -52,9 +38,9 @@ tilemark_variant trsm_row() {
 
 } // namespace
 
-variant_list auto_variants() {
-    static const tilemark_variant rows[] = {gemm_row(), trsm_row()};
-    return {rows, 2};
+variant_list auto_trsm_variants() {
+    static const tilemark_variant row = trsm_row();
+    return {&row, 1};
 }
 
 } // namespace tilemark
