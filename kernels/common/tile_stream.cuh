@@ -81,7 +81,7 @@ private:
 #pragma unroll
             for (int k = 0; k < DEPTH; k += K_STEP, from += K_STEP * stride)
                 if constexpr (WIDTH == 4)
-                    copy_four_async(to + k * PITCH, from, k < present ? least(lines_left, 4) : 0);
+                    copy_vector_async(to + k * PITCH, from, k < present ? least(lines_left, 4) : 0);
                 else
                     copy_one_async(to + k * PITCH, from, k < present);
         }

@@ -59,14 +59,14 @@ __device__ __forceinline__ T &shared_memory() {
     return *reinterpret_cast<T *>(shared_bytes);
 }
 
-template <int N>
-__device__ __forceinline__ Floats<N> load_floats(const float *from) {
-    return *reinterpret_cast<const Floats<N> *>(from);
+template <int N, class T>
+__device__ __forceinline__ Floats<N, T> load_floats(const T *from) {
+    return *reinterpret_cast<const Floats<N, T> *>(from);
 }
 
-template <int N>
-__device__ __forceinline__ void store_floats(float *to, Floats<N> values) {
-    *reinterpret_cast<Floats<N> *>(to) = values;
+template <int N, class T>
+__device__ __forceinline__ void store_floats(T *to, Floats<N, T> values) {
+    *reinterpret_cast<Floats<N, T> *>(to) = values;
 }
 
 } // namespace tilemark

@@ -77,27 +77,29 @@ __device__ __forceinline__ Floats<4> load_four(const float *from, [[maybe_unused
 
 // ---- Copies from global to shared memory. Before sm_80 they are ordinary loads and stores. ----
 
-// Copies one float, or writes zero and reads nothing.
-__device__ __forceinline__ void copy_one_async(float *to, const float *from, bool present) {
+// Copies one value, or writes zero and reads nothing.
+template <class T>
+__device__ __forceinline__ void copy_one_async(T *to, const T *from, bool present) {
 #if __CUDA_ARCH__ >= 800
     asm volatile("{.reg .pred absent; setp.eq.b32 absent, %2, 0;"
-                 " cp.async.ca.shared.global.L2::128B [%0], [%1], 4, absent;}" ::"r"(shared_address(to)),
-                 "l"(from), "r"(int{present}));
+                 " cp.async.ca.shared.global.L2::128B [%0], [%1], %3, absent;}" ::"r"(shared_address(to)),
+                 "l"(from), "r"(int{present}), "n"(sizeof(T)));
 #else
     *to = present ? *from : 0;
 #endif
 }
 
-// Copies the first `present` of four aligned floats, and writes zero for the rest.
-__device__ __forceinline__ void copy_four_async(float *to, const float *from, int present) {
+// Copies the first `present` values of an aligned vector, and writes zero for the rest.
+template <class T>
+__device__ __forceinline__ void copy_vector_async(T *to, const T *from, int present) {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(shared_address(to)),
-                 "l"(from), "r"(4 * present));
+                 "l"(from), "r"(int{sizeof(T)} * present));
 #else
-    if (present == 4)
-        store_floats(to, load_floats<4>(from));
+    if (present == PER_VECTOR<T>)
+        store_floats(to, load_floats<PER_VECTOR<T>>(from));
     else
-        for (int i = 0; i < 4; i++)
+        for (int i = 0; i < PER_VECTOR<T>; i++)
             copy_one_async(to + i, from + i, i < present);
 #endif
 }
@@ -133,7 +135,7 @@ __device__ __forceinline__ void store_relaxed(float *to, Floats<4> four) {
                  : "memory");
 }
 
-__device__ __forceinline__ void prefetch_to_l2(const float *address) {
+__device__ __forceinline__ void prefetch_to_l2(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
@@ -149,6 +151,25 @@ __device__ __forceinline__ void mma_tf32(float (&d)[4], const float (&a)[4], con
         : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
         : "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),
           "r"(__float_as_uint(a[3])), "r"(__float_as_uint(b[0])), "r"(__float_as_uint(b[1])));
+#else
+    __trap();
+#endif
+}
+
+// The same in FP64, with A 16 x 4 and B 4 x 8: the lane holds A at (g, t) and (g + 8, t), and B at (t, g).
+// Sums are rounded as by fused multiply-adds. sm_80 has only the half with 8 rows, which on sm_90 has half
+// the rate.
+__device__ __forceinline__ void mma_f64(double (&d)[4], const double (&a)[2], double b) {
+#if __CUDA_ARCH__ >= 900
+    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+        : "d"(a[0]), "d"(a[1]), "d"(b));
+#elif __CUDA_ARCH__ >= 800
+#pragma unroll
+    for (int half = 0; half < 2; half++)
+        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+            : "+d"(d[2 * half]), "+d"(d[2 * half + 1])
+            : "d"(a[half]), "d"(b));
 #else
     __trap();
 #endif

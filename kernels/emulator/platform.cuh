@@ -94,16 +94,16 @@ T &shared_memory() {
     return *reinterpret_cast<T *>(emulator::shared_base());
 }
 
-template <int N>
-Floats<N> load_floats(const float *from) {
-    emulator::require_alignment(from, sizeof(Floats<N>));
-    return *reinterpret_cast<const Floats<N> *>(from);
+template <int N, class T>
+Floats<N, T> load_floats(const T *from) {
+    emulator::require_alignment(from, sizeof(Floats<N, T>));
+    return *reinterpret_cast<const Floats<N, T> *>(from);
 }
 
-template <int N>
-void store_floats(float *to, Floats<N> values) {
+template <int N, class T>
+void store_floats(T *to, Floats<N, T> values) {
     emulator::require_alignment(to, sizeof values);
-    *reinterpret_cast<Floats<N> *>(to) = values;
+    *reinterpret_cast<Floats<N, T> *>(to) = values;
 }
 
 } // namespace tilemark

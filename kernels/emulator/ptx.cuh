@@ -56,16 +56,18 @@ inline float load_if(bool present, const float *from, CachePolicy /*policy*/) {
 inline Floats<4> load_four(const float *from, CachePolicy /*policy*/) { return load_floats<4>(from); }
 
 // The destination holds NaN until the copy is waited for.
-inline void copy_one_async(float *to, const float *from, bool present) {
-    const float value = present ? *from : 0;
+template <class T>
+void copy_one_async(T *to, const T *from, bool present) {
+    const T value = present ? *from : 0;
     *to = NAN;
     emulator::defer([to, value] { *to = value; });
 }
 
-inline void copy_four_async(float *to, const float *from, int present) {
+template <class T>
+void copy_vector_async(T *to, const T *from, int present) {
     emulator::require_alignment(to, 16);
     emulator::require_alignment(from, 16);
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < PER_VECTOR<T>; i++)
         copy_one_async(to + i, from + i, i < present);
 }
 
@@ -77,7 +79,7 @@ void wait_for_copies() {
 
 inline Floats<4> load_relaxed(const float *from) { return load_floats<4>(from); }
 inline void store_relaxed(float *to, Floats<4> four) { store_floats(to, four); }
-inline void prefetch_to_l2(const float * /*address*/) {}
+inline void prefetch_to_l2(const void * /*address*/) {}
 
 inline void mma_tf32(float (&d)[4], const float (&a)[4], const float (&b)[2]) {
     struct Fragments {
@@ -96,6 +98,18 @@ inline void mma_tf32(float (&d)[4], const float (&a)[4], const float (&b)[2]) {
         }
         d[i] = emulator::truncated(sum);
     }
+}
+
+inline void mma_f64(double (&d)[4], const double (&a)[2], double b) {
+    struct Fragments {
+        double a[2], b;
+    };
+    const emulator::Offer *lanes = emulator::exchange(Fragments{{a[0], a[1]}, b});
+    const int g = emulator::lane() / 4, t = emulator::lane() % 4;
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 4; k++)
+            d[i] = std::fma(emulator::bits_as<Fragments>(lanes[4 * g + k]).a[i / 2],
+                            emulator::bits_as<Fragments>(lanes[4 * (2 * t + i % 2) + k]).b, d[i]);
 }
 
 inline uint32_t round_to_halves(Floats<2> pair) {
