@@ -1,6 +1,7 @@
 // Chooses what to compare in an answer, and the limit that it must meet.
 #include "checker.h"
 
+#include "limit.h"
 #include "oracle.h"
 #include "random.h"
 
@@ -9,30 +10,19 @@
 
 // A little above 4096 cubed, which takes about a second to compare in full on 16 cores.
 static const double MOST_FLOPS_IN_FULL = 1.5e11;
+// Sums this short are evaluated again in about the time that it takes to fetch them from memory.
+enum { MOST_TERMS_NOT_KEPT = 64 };
 enum { PANEL_WIDTH = 16, ALIGNMENT = 64 };
 
 const char *checker_declines(const tilemark_problem *problem, pattern_id data) {
-    const precision *type = &precisions[problem->precision];
-    if (type->gemm_only && problem->op != TILEMARK_GEMM)
+    if (precisions[problem->precision].on_tensor_cores && problem->op != TILEMARK_GEMM)
         return "this precision has GEMM only";
-    if (type->limit == 0)
-        return "this precision cannot be checked";
     if (patterns[data].trsm_only && problem->op != TILEMARK_TRSM)
         return "this data pattern is for TRSM only";
     return NULL;
 }
 
 bool is_large(const tilemark_problem *problem) { return problem_flops(problem) > MOST_FLOPS_IN_FULL; }
-
-// On zero-mean data partial sums stay far below the bound, and the ratio does not grow with the depth.
-// Elsewhere they can approach it, and their roundings add up as a random walk.
-static double error_limit(const dataset *data) {
-    const double flat = precisions[data->problem.precision].limit;
-    if (is_exact(data))
-        return 0;
-    const double depth = (double)operations[data->problem.op].depth(&data->problem);
-    return data->pattern == PATTERN_UNIFORM ? flat : flat + sqrt(depth);
-}
 
 static const oracle *oracle_of(const checker *self) { return operations[self->data.problem.op].oracle; }
 
@@ -62,12 +52,13 @@ static matrix allocated(arena *from, matrix shape_only) {
 
 static panel plan_panel(arena *memory, const equation *of, block area) {
     panel planned = {.area = area, .entries = of->target.batch};
-    if (!of->is_solve) {
-        const matrix kept = {.type = &precisions[TILEMARK_F64],
-                             .rows = area.rows,
-                             .columns = area.columns,
-                             .batch = planned.entries};
+    if (!of->is_solve && of->left.columns > MOST_TERMS_NOT_KEPT) {
+        matrix kept = {.type = oracle_precision(of->type),
+                       .rows = area.rows,
+                       .columns = area.columns,
+                       .batch = planned.entries};
         planned.sums = allocated(memory, kept);
+        kept.type = &precisions[TILEMARK_F64];
         planned.bounds = allocated(memory, kept);
     }
     return planned;
@@ -88,15 +79,22 @@ static void plan_fast_check(checker *self, arena *memory, const equation *of) {
     }
 
     self->projection.key = dataset_key(&self->data, STREAM_WEIGHTS);
-    self->projection.left = allocated(memory, folded_shape(&of->left));
-    self->projection.addend = allocated(memory, folded_shape(&of->addend));
+    if (!is_zero(of->alpha))
+        self->projection.left = allocated(memory, folded_shape(&of->left));
+    if (!is_zero(of->beta))
+        self->projection.addend = allocated(memory, folded_shape(&of->addend));
     self->projection.target = allocated(memory, folded_shape(&of->target));
     self->projected = plan_panel(memory, of, whole(&self->projection.target));
 }
 
+// A sum hides small elements beside large ones, and a small error beside the rounding of a narrow result.
+static bool can_project(const dataset *data) {
+    const bool is_narrow = has_narrow_result(&precisions[data->problem.precision]);
+    return !patterns[data->pattern].uneven && !(is_narrow && is_exact(data));
+}
+
 static void plan(checker *self, const dataset *data, bool fast, arena *memory) {
-    *self =
-        (checker){.data = *data, .fast = fast && !patterns[data->pattern].uneven, .limit = error_limit(data)};
+    *self = (checker){.data = *data, .fast = fast && can_project(data), .limit = error_limit(data)};
     double largest = ALIGNMENT;
     for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
         const matrix stored = stored_matrix(&data->problem, which, NULL);
@@ -137,10 +135,11 @@ void checker_open(checker *self, const dataset *data, bool fast, void *memory) {
 static bool follow_projections(checker *self, const equation *of, findings *into) {
     const equation folded = project(&self->projection, of);
     findings suspects = {0};
-    compare_panel(&folded, &self->projected, &suspects);
+    compare_panel(&folded, self->limit, &self->projected, &suspects);
     for (int i = 0; i < WORST_KEPT - 1 && suspects.worst[i].ratio > 0; i++)
-        compare_panel(of, &(panel){.area = unfolded(of, &suspects.worst[i]), .entries = 1}, into);
-    return suspects.worst[WORST_KEPT - 1].ratio <= self->limit;
+        compare_panel(of, self->limit, &(panel){.area = unfolded(of, &suspects.worst[i]), .entries = 1},
+                      into);
+    return suspects.worst[WORST_KEPT - 1].ratio <= projected_limit(of->type, self->limit);
 }
 
 verdict checker_judge(checker *self, void *answer) {
@@ -148,13 +147,13 @@ verdict checker_judge(checker *self, void *answer) {
     const equation of = oracle_of(self)->equation_for(&self->data, &view);
     findings found = {0};
     for (int i = 0; i < self->panel_count; i++)
-        compare_panel(&of, &self->panels[i], &found);
+        compare_panel(&of, self->limit, &self->panels[i], &found);
 
     bool fast = self->fast;
     if (fast && !follow_projections(self, &of, &found) && found.worst[0].ratio <= self->limit) {
         fast = false;
         found = (findings){0};
-        compare_panel(&of, &(panel){.area = whole(&view), .entries = view.batch}, &found);
+        compare_panel(&of, self->limit, &(panel){.area = whole(&view), .entries = view.batch}, &found);
     }
 
     deviation worst = found.worst[0];
@@ -165,7 +164,6 @@ verdict checker_judge(checker *self, void *answer) {
         worst.column = found.worst[0].row;
     }
     // Threads add in no fixed order. Rounding to a float drops the digits that would differ from run to run.
-    const float relative =
-        found.error_squares == 0 ? 0 : (float)sqrt(found.error_squares / found.expected_squares);
+    const float relative = found.error_norm == 0 ? 0 : (float)(found.error_norm / found.expected_norm);
     return (verdict){worst.ratio <= self->limit, fast, worst, of.is_solve, relative};
 }

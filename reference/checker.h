@@ -34,7 +34,7 @@ bool is_large(const tilemark_problem *problem);
 // The memory that checker_open needs. It is a double, because it may be far more than any machine has.
 double checker_bytes(const dataset *data, bool fast);
 
-// Makes the data in `memory`, which is aligned to 64 bytes. Uneven patterns are never checked fast.
+// Makes the data in `memory`, which is aligned to 64 bytes. Some data are never checked fast.
 void checker_open(checker *self, const dataset *data, bool fast, void *memory);
 
 // Judges an answer, which is stored as the dataset's operands are.

@@ -5,15 +5,18 @@
 
 static const double INVERSE_WIDTH = 8, JITTER = 1e-6;
 
+// Complex factors turn by this much from each diagonal to the next. That is D L D^H for a unitary, diagonal
+// D, which is conditioned as L is.
+static const tilemark_scalar TURN = {0.6, 0.8};
+
 // Stores the part of a column that starts on the diagonal.
 static void store_column(const matrix *to, int64_t entry, int64_t column, const double *values) {
-    const double scale = to->unit_diagonal ? 1 / values[0] : 1;
-    double piece[1][TILE_PITCH];
-    for (int64_t row = column + to->unit_diagonal; row < to->rows; row += TILE) {
-        const block part = {entry, row, column, tile_extent(row, to->rows), 1};
-        for (int64_t i = 0; i < part.rows; i++)
-            piece[0][i] = scale * values[row - column + i];
-        write_block(to, part, piece);
+    tilemark_scalar scale = {to->unit_diagonal ? 1 / values[0] : 1, 0};
+    for (int64_t row = column; row < to->rows; row++) {
+        if (is_stored(to, row, column))
+            write_element(to, entry, row, column, times((tilemark_scalar){values[row - column], 0}, scale));
+        if (to->type->parts > 1)
+            scale = times(TURN, scale);
     }
 }
 

@@ -29,23 +29,27 @@ uint64_t dataset_key(const dataset *data, int stream) {
     return key;
 }
 
-static bool is_multiple(double value, double step) { return fmod(value, step) == 0; }
+static bool is_multiple(tilemark_scalar value, double step) {
+    return fmod(value.real, step) == 0 && fmod(value.imag, step) == 0;
+}
 
 bool is_exact(const dataset *data) {
     const tilemark_problem *problem = &data->problem;
     const precision *type = &precisions[problem->precision];
-    const double alpha = problem->alpha.real, beta = problem->op == TILEMARK_GEMM ? problem->beta.real : 0;
+    const number_format *sums = type->accumulator;
+    const tilemark_scalar beta = problem->op == TILEMARK_GEMM ? problem->beta : (tilemark_scalar){0, 0};
     // Terms are at most 1, but for a triangle's diagonal of up to 4.
-    const double terms = (double)operations[problem->op].depth(problem) + 4;
-    const double largest = fabs(alpha) * terms + fabs(beta);
-    if (data->pattern != PATTERN_INTEGER || terms * type->eps > 2 ||
-        !(largest < ldexp(1, type->max_exponent)))
+    const double terms = ((double)operations[problem->op].depth(problem) + 4) * type->parts;
+    const double largest = magnitude(problem->alpha) * terms + magnitude(beta);
+    if (data->pattern != PATTERN_INTEGER || terms * epsilon(sums) > 2 ||
+        !(largest < ldexp(1, sums->max_exponent)))
         return false;
     if (largest == 0)
         return true;
     // The accumulator holds every multiple of this step up to the largest sum.
-    const double step = ldexp(type->eps, ilogb(largest));
-    return step >= ldexp(1, type->min_exponent) && is_multiple(alpha, step) && is_multiple(beta, step);
+    const double step = gap_at(sums, largest);
+    return step >= power_of_two(sums->min_exponent) && is_multiple(problem->alpha, step) &&
+           is_multiple(beta, step);
 }
 
 typedef struct filling {
@@ -54,21 +58,32 @@ typedef struct filling {
     double (*value_at)(const site *);
 } filling;
 
-static void fill_block(void *context, block part, tile *scratch) {
-    const filling *work = context;
-    site at = work->common;
-    at.matrix_key = random_bits(dataset_key(at.data, (int)at.which), (uint64_t)part.entry);
+static void fill_plane(const filling *work, site at, block part, plane to) {
+    const number_format *format = at.which == OPERAND_C ? at.type->stored : at.type->factors;
+    const bool store_rounds = format == at.type->stored;
     // The last call halves operands. That is exact only if the smallest values are even multiples of a step.
-    const double small = ldexp(2, at.type->min_exponent), step = 2 * smallest_subnormal(at.type);
+    const double small = 2 * power_of_two(format->min_exponent), step = 2 * gap_at(format, 0);
     for (int64_t j = 0; j < part.columns; j++)
         for (int64_t i = 0; i < part.rows; i++) {
             at.row = part.row + i;
             at.column = part.column + j;
-            at.bits = random_bits(at.matrix_key, (uint64_t)at.column << 32 | (uint64_t)at.row);
+            at.element_bits = random_bits(at.matrix_key, (uint64_t)at.column << 32 | (uint64_t)at.row);
+            at.bits = at.part == REAL ? at.element_bits : random_bits(at.element_bits, IMAGINARY);
             const double value = is_stored(work->to, at.row, at.column) ? work->value_at(&at) : NAN;
-            scratch[0][j][i] = fabs(value) < small ? rint(value / step) * step : value;
+            if (fabs(value) < small)
+                to[j][i] = rint(value / step) * step;
+            else
+                to[j][i] = store_rounds ? value : rounded_to(format, value);
         }
-    write_block(work->to, part, scratch[0]);
+}
+
+static void fill_block(void *context, block part, desk *mine) {
+    const filling *work = context;
+    site at = work->common;
+    at.matrix_key = random_bits(dataset_key(at.data, (int)at.which), (uint64_t)part.entry);
+    for (at.part = 0; at.part < at.type->parts; at.part++)
+        fill_plane(work, at, part, mine->tiles[0][at.part]);
+    write_block(work->to, part, mine->tiles[0]);
 }
 
 void fill_matrix(const dataset *data, operand which, const matrix *to, double (*value_at)(const site *)) {
@@ -89,7 +104,7 @@ double special_value(line_kind kind, double ordinary, const precision *type) {
     case ZEROS:
         return 0;
     case SUBNORMAL:
-        return ldexp(ordinary, type->min_exponent);
+        return ldexp(ordinary, type->stored->min_exponent);
     case HUGE_VALUES:
         return ordinary * huge_scale(type);
     case TINY_VALUES:

@@ -26,14 +26,15 @@ uint64_t dataset_key(const dataset *data, int stream);
 // Whether every sum that a kernel could form is exact, in whatever order it adds.
 bool is_exact(const dataset *data);
 
-// An element to fill.
+// A number to fill: an element, or one part of a complex element.
 typedef struct site {
     const dataset *data;
     const precision *type;
     operand which;
     int64_t row, column;
-    uint64_t matrix_key; // For choices that hold for a whole row or column.
-    uint64_t bits;       // This element's own random number.
+    int part;
+    uint64_t matrix_key;         // For choices that hold for a whole row or column.
+    uint64_t element_bits, bits; // The random numbers of the element, and of this part of it.
 } site;
 
 // Fills a matrix, with NaN wherever its structure says that nothing is stored.

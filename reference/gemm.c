@@ -5,13 +5,12 @@
 static bool gemm_reads(const tilemark_problem *problem, operand which) {
     if (problem->m == 0 || problem->n == 0)
         return false;
-    return (which == OPERAND_C ? problem->beta.real : problem->alpha.real) != 0;
+    return !is_zero(which == OPERAND_C ? problem->beta : problem->alpha);
 }
 
 static matrix gemm_view(const tilemark_problem *problem, operand which, void *memory) {
     const tilemark_trans trans[OPERAND_COUNT] = {problem->transa, problem->transb, TILEMARK_NO_TRANS};
-    const matrix stored = stored_matrix(problem, which, memory);
-    return trans[which] == TILEMARK_NO_TRANS ? stored : transposed(stored);
+    return with_op(stored_matrix(problem, which, memory), trans[which]);
 }
 
 // One in this many elements of `special` data is a stray: a subnormal in A or B, a NaN or an infinity in C.
@@ -45,8 +44,17 @@ static line_kind addend_kind(const site *at) {
     return row == ZEROS || row == SUBNORMAL ? row : ORDINARY;
 }
 
+// The power of two, at most 1, that keeps a sum of k terms below 1 within the result's range. Only f16 is
+// narrow enough to need it.
+static double headroom(const site *at) {
+    const int spare = at->type->stored->max_exponent - 1 - ilogb((double)at->data->problem.k);
+    return spare < 0 ? power_of_two(spare) : 1;
+}
+
 static double gemm_value(const site *at) {
     const double value = patterns[at->data->pattern].draw(at->bits, at->type);
+    if (at->data->pattern == PATTERN_POSITIVE && at->which == OPERAND_A)
+        return value * headroom(at);
     if (at->data->pattern == PATTERN_WIDE)
         return value * wide_scale(random_bits(at->bits, 0), at->type);
     if (at->data->pattern == PATTERN_SPECIAL)
@@ -68,12 +76,12 @@ static void gemm_fill(const dataset *data, void *scratch) {
 }
 
 static equation gemm_equation(const dataset *data, const matrix *answer) {
-    return (equation){.alpha = data->problem.alpha.real,
+    return (equation){.alpha = data->problem.alpha,
                       .left = input(data, OPERAND_A),
                       .right = input(data, OPERAND_B),
-                      .beta = data->problem.beta.real,
+                      .beta = data->problem.beta,
                       .addend = input(data, OPERAND_C),
-                      .gamma = 1,
+                      .gamma = {1, 0},
                       .target = *answer,
                       .type = answer->type};
 }

@@ -13,17 +13,21 @@ typedef struct copying {
     rescaling by;
 } copying;
 
-static void rescale_block(void *context, block part, tile *scratch) {
-    const copying *work = context;
-    read_block(&work->from, part, scratch[0]);
+static void rescale_plane(plane values, block part, rescaling by) {
     for (int64_t j = 0; j < part.columns; j++) {
-        const double factor =
-            work->by.alternate_columns && (part.column + j) % 2 ? -work->by.factor : work->by.factor;
-        const double by_parity[2] = {factor, work->by.alternate_rows ? -factor : factor};
+        const double factor = by.alternate_columns && (part.column + j) % 2 ? -by.factor : by.factor;
+        const double by_parity[2] = {factor, by.alternate_rows ? -factor : factor};
         for (int64_t i = 0; i < part.rows; i++)
-            scratch[0][j][i] *= by_parity[(part.row + i) & 1];
+            values[j][i] *= by_parity[(part.row + i) & 1];
     }
-    write_block(&work->to, part, scratch[0]);
+}
+
+static void rescale_block(void *context, block part, desk *at) {
+    const copying *work = context;
+    read_block(&work->from, part, at->tiles[0]);
+    for (int p = 0; p < work->from.type->parts; p++)
+        rescale_plane(at->tiles[0][p], part, work->by);
+    write_block(&work->to, part, at->tiles[0]);
 }
 
 static void rescale(const dataset *data, operand which, void *from, void *to, rescaling by) {
@@ -50,20 +54,25 @@ typedef struct hashing {
     atomic_uint_fast64_t total;
 } hashing;
 
-static void hash_block(void *context, block part, tile *scratch) {
-    hashing *work = context;
-    read_block(&work->of, part, scratch[0]);
+static uint64_t hash_plane(plane values, block part, int which) {
     uint64_t total = 0;
     for (int64_t j = 0; j < part.columns; j++) {
-        const uint64_t key = random_bits((uint64_t)part.entry << 32, (uint64_t)(part.column + j));
+        const uint64_t key = random_bits((uint64_t)part.entry << 32 | which, (uint64_t)(part.column + j));
         for (int64_t i = 0; i < part.rows; i++) {
-            const double value = isfinite(scratch[0][j][i]) ? scratch[0][j][i] + 0.0 : INFINITY;
+            const double value = isfinite(values[j][i]) ? values[j][i] + 0.0 : INFINITY;
             uint64_t bits;
             memcpy(&bits, &value, sizeof bits);
             total += random_bits(key ^ bits, (uint64_t)(part.row + i));
         }
     }
-    work->total += total;
+    return total;
+}
+
+static void hash_block(void *context, block part, desk *at) {
+    hashing *work = context;
+    read_block(&work->of, part, at->tiles[0]);
+    for (int p = 0; p < work->of.type->parts; p++)
+        work->total += hash_plane(at->tiles[0][p], part, p);
 }
 
 uint64_t answer_fingerprint(const dataset *data, void *answer) {

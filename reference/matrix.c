@@ -5,9 +5,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-// OpenBLAS has buffers for only so many callers at once.
-enum { MAX_THREADS = 32 };
-
 matrix transposed(matrix from) {
     matrix to = from;
     to.rows = from.columns;
@@ -16,6 +13,11 @@ matrix transposed(matrix from) {
     if (from.structure != GENERAL)
         to.structure = from.structure == LOWER_TRIANGLE ? UPPER_TRIANGLE : LOWER_TRIANGLE;
     return to;
+}
+
+matrix with_op(matrix from, tilemark_trans op) {
+    from.conjugated ^= op == TILEMARK_CONJ_TRANS;
+    return op == TILEMARK_NO_TRANS ? from : transposed(from);
 }
 
 double matrix_bytes(const matrix *of) {
@@ -36,36 +38,74 @@ static void apply_structure(const matrix *from, block part, tile to) {
     for (int64_t j = 0; j < part.columns; j++)
         for (int64_t i = 0; i < part.rows; i++)
             if (!is_stored(from, part.row + i, part.column + j))
-                to[j][i] = part.row + i == part.column + j;
+                set_tile_element(to, from->type->parts, i, j,
+                                 (tilemark_scalar){part.row + i == part.column + j, 0});
+}
+
+// The elements of a block that are consecutive in memory, and where they lie in a plane.
+typedef struct line {
+    void *memory;
+    int64_t length, first, step;
+} line;
+
+static line line_of(const matrix *in, block part, int64_t index) {
+    if (in->by_rows)
+        return (line){element(in, part.entry, part.row + index, part.column), part.columns, index,
+                      TILE_PITCH};
+    return (line){element(in, part.entry, part.row, part.column + index), part.rows, index * TILE_PITCH, 1};
+}
+
+static double sign_of_part(const matrix *in, int which) {
+    return which == IMAGINARY && in->conjugated ? -1 : 1;
+}
+
+static void read_line(const matrix *from, line at, tile to) {
+    const int parts = from->type->parts;
+    if (parts == 1 && at.step == 1) {
+        from->type->stored->load((double *)to + at.first, at.memory, (size_t)at.length);
+        return;
+    }
+    double numbers[2 * TILE];
+    from->type->stored->load(numbers, at.memory, (size_t)(at.length * parts));
+    for (int p = 0; p < parts; p++)
+        for (int64_t i = 0; i < at.length; i++)
+            ((double *)to[p])[at.first + i * at.step] = sign_of_part(from, p) * numbers[i * parts + p];
+}
+
+static void write_line(const matrix *to, line at, tile from) {
+    const int parts = to->type->parts;
+    if (parts == 1 && at.step == 1) {
+        to->type->stored->store(at.memory, (double *)from + at.first, (size_t)at.length);
+        return;
+    }
+    double numbers[2 * TILE];
+    for (int p = 0; p < parts; p++)
+        for (int64_t i = 0; i < at.length; i++)
+            numbers[i * parts + p] = sign_of_part(to, p) * ((double *)from[p])[at.first + i * at.step];
+    to->type->stored->store(at.memory, numbers, (size_t)(at.length * parts));
 }
 
 void read_block(const matrix *from, block part, tile to) {
-    if (from->by_rows) {
-        double row[TILE];
-        for (int64_t i = 0; i < part.rows; i++) {
-            from->type->load(row, element(from, part.entry, part.row + i, part.column), (size_t)part.columns);
-            for (int64_t j = 0; j < part.columns; j++)
-                to[j][i] = row[j];
-        }
-    } else {
-        for (int64_t j = 0; j < part.columns; j++)
-            from->type->load(to[j], element(from, part.entry, part.row, part.column + j), (size_t)part.rows);
-    }
+    for (int64_t i = 0; i < (from->by_rows ? part.rows : part.columns); i++)
+        read_line(from, line_of(from, part, i), to);
     apply_structure(from, part, to);
 }
 
-void write_block(const matrix *to, block part, double (*from)[TILE_PITCH]) {
-    if (to->by_rows) {
-        double row[TILE];
-        for (int64_t i = 0; i < part.rows; i++) {
-            for (int64_t j = 0; j < part.columns; j++)
-                row[j] = from[j][i];
-            to->type->store(element(to, part.entry, part.row + i, part.column), row, (size_t)part.columns);
-        }
-    } else {
-        for (int64_t j = 0; j < part.columns; j++)
-            to->type->store(element(to, part.entry, part.row, part.column + j), from[j], (size_t)part.rows);
-    }
+void write_block(const matrix *to, block part, tile from) {
+    for (int64_t i = 0; i < (to->by_rows ? part.rows : part.columns); i++)
+        write_line(to, line_of(to, part, i), from);
+}
+
+tilemark_scalar read_element(const matrix *from, int64_t entry, int64_t row, int64_t column) {
+    double numbers[2] = {row == column, 0};
+    if (is_stored(from, row, column))
+        from->type->stored->load(numbers, element(from, entry, row, column), (size_t)from->type->parts);
+    return (tilemark_scalar){numbers[REAL], sign_of_part(from, IMAGINARY) * numbers[IMAGINARY]};
+}
+
+void write_element(const matrix *to, int64_t entry, int64_t row, int64_t column, tilemark_scalar value) {
+    const double numbers[2] = {value.real, sign_of_part(to, IMAGINARY) * value.imag};
+    to->type->stored->store(element(to, entry, row, column), numbers, (size_t)to->type->parts);
 }
 
 // ---- Threads ----
@@ -81,9 +121,11 @@ typedef struct sweep {
 
 static void *take_tiles(void *argument) {
     // Kept from sweep to sweep, so that its pages are faulted in once. Only one sweep runs at a time.
-    static _Alignas(64) tile scratch[MAX_THREADS][SCRATCH_TILES];
+    static desk desks[MAX_THREADS];
     sweep *work = argument;
-    tile *mine = scratch[work->next_thread++];
+    const int thread = work->next_thread++;
+    desk *mine = &desks[thread];
+    mine->thread = thread;
     for (int64_t index = work->next_tile++; index < work->count; index = work->next_tile++) {
         const int64_t row = index % work->down * TILE, column = index / work->down % work->across * TILE;
         const block area = work->area;

@@ -13,6 +13,7 @@ typedef struct matrix {
     bool by_rows; // Neighbours in a row are neighbours in memory.
     structure structure;
     bool unit_diagonal;
+    bool conjugated; // Memory holds the conjugates of its elements.
 } matrix;
 
 // A rectangle in one matrix of a batch.
@@ -22,9 +23,25 @@ typedef struct block {
 
 // A tile fits in a core's own cache. Its pitch is no power of two, so that walking along a row is quick too.
 enum { TILE = 256, TILE_PITCH = TILE + 8, SCRATCH_TILES = 4 };
-typedef double tile[TILE][TILE_PITCH]; // Indexed by column, then row.
+typedef double plane[TILE][TILE_PITCH]; // Indexed by column, then row.
+
+// A real matrix leaves the imaginary plane alone.
+enum { REAL, IMAGINARY };
+typedef plane tile[2];
+
+static inline tilemark_scalar tile_element(tile from, int parts, int64_t row, int64_t column) {
+    return (tilemark_scalar){from[REAL][column][row], parts > 1 ? from[IMAGINARY][column][row] : 0};
+}
+
+static inline void set_tile_element(tile to, int parts, int64_t row, int64_t column, tilemark_scalar value) {
+    to[REAL][column][row] = value.real;
+    if (parts > 1)
+        to[IMAGINARY][column][row] = value.imag;
+}
 
 matrix transposed(matrix from);
+// op(A), in BLAS's words.
+matrix with_op(matrix from, tilemark_trans op);
 double matrix_bytes(const matrix *of);
 block whole(const matrix *of);
 
@@ -42,9 +59,20 @@ static inline bool is_stored(const matrix *in, int64_t row, int64_t column) {
 
 // Reading gives the zeros and ones that the structure implies. Writing stores every element as it is given.
 void read_block(const matrix *from, block part, tile to);
-void write_block(const matrix *to, block part, double (*from)[TILE_PITCH]);
+void write_block(const matrix *to, block part, tile from);
+tilemark_scalar read_element(const matrix *from, int64_t entry, int64_t row, int64_t column);
+void write_element(const matrix *to, int64_t entry, int64_t row, int64_t column, tilemark_scalar value);
+
+// OpenBLAS has buffers for only so many callers at once.
+enum { MAX_THREADS = 32 };
+
+// What a thread has to itself.
+typedef struct desk {
+    _Alignas(64) tile tiles[SCRATCH_TILES];
+    int thread;
+} desk;
 
 // Cuts `area` of `entries` consecutive matrices into tiles and visits them in parallel, in no fixed order.
-// A visitor has SCRATCH_TILES of its own, and its calls to OpenBLAS stay on its thread.
-typedef void block_visitor(void *context, block part, tile *scratch);
+// A visitor's calls to OpenBLAS stay on its thread.
+typedef void block_visitor(void *context, block part, desk *at);
 void for_each_block(block area, int64_t entries, block_visitor *visit, void *context);

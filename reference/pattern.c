@@ -6,8 +6,8 @@
 #include <math.h>
 
 // As shares of a precision's exponent range, these are 2^40 and 2^100 in f32.
-static int wide_exponent(const precision *type) { return type->max_exponent * 5 / 16; }
-double huge_scale(const precision *type) { return ldexp(1, type->max_exponent * 25 / 32); }
+static int wide_exponent(const precision *type) { return type->stored->max_exponent * 5 / 16; }
+double huge_scale(const precision *type) { return ldexp(1, type->stored->max_exponent * 25 / 32); }
 
 double wide_scale(uint64_t bits, const precision *type) {
     const int reach = wide_exponent(type);
@@ -35,9 +35,10 @@ const pattern patterns[] = {
     [PATTERN_UNIFORM] = {"uniform", "full mantissas in -1..1", .draw = draw_uniform},
     [PATTERN_NORMAL] = {"normal", "the standard normal distribution", .draw = draw_normal},
     [PATTERN_POSITIVE] = {"positive", "full mantissas in 0..1, so that nothing cancels",
-                          .draw = draw_positive},
+                          .sums_near_bound = true, .draw = draw_positive},
     [PATTERN_INTEGER] = {"integer", "-1, 0 and 1, so that the result is exact", .draw = draw_integer},
-    [PATTERN_WIDE] = {"wide", "exponents over 2^-40..2^40", .uneven = true, .draw = draw_uniform},
+    [PATTERN_WIDE] = {"wide", "exponents over 2^-40..2^40, in f32", .uneven = true, .sums_near_bound = true,
+                      .draw = draw_uniform},
     [PATTERN_SPECIAL] = {"special", "some Inf, NaN, subnormals, zero rows and huge values", .uneven = true,
                          .draw = draw_uniform},
     [PATTERN_CHOLESKY] = {"cholesky", "an ill-conditioned triangle", .trsm_only = true, .draw = draw_uniform},

@@ -18,7 +18,8 @@ typedef struct pattern {
     const char *summary;
     bool trsm_only; // It describes a triangle.
     bool uneven; // Results differ so much in size that a sum of them would hide an error in the smaller ones.
-    // An ordinary element. Each operation adds what depends on an element's place.
+    bool sums_near_bound; // Little cancels: terms have one sign, or a few of them outweigh the rest.
+    // An ordinary number. Each operation adds what depends on an element's place.
     double (*draw)(uint64_t bits, const precision *type);
 } pattern;
 

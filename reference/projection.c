@@ -4,7 +4,7 @@
 #include "random.h"
 
 matrix folded_shape(const matrix *of) {
-    return (matrix){.type = &precisions[TILEMARK_F64],
+    return (matrix){.type = oracle_precision(of->type),
                     .rows = (of->rows + TILE - 1) / TILE,
                     .columns = of->columns,
                     .batch = of->batch};
@@ -21,19 +21,20 @@ typedef struct folding {
     const matrix *from, *to;
 } folding;
 
-static void fold_block(void *context, block part, tile *scratch) {
+static void fold_block(void *context, block part, desk *at) {
     const folding *work = context;
     double weights[TILE];
     for (int64_t i = 0; i < part.rows; i++)
         weights[i] = weight(work->key, part.row + i);
-    read_block(work->from, part, scratch[0]);
-    for (int64_t j = 0; j < part.columns; j++) {
-        double sum = 0;
-        for (int64_t i = 0; i < part.rows; i++)
-            sum += weights[i] * scratch[0][j][i];
-        scratch[1][j][0] = sum;
-    }
-    write_block(work->to, (block){part.entry, part.row / TILE, part.column, 1, part.columns}, scratch[1]);
+    read_block(work->from, part, at->tiles[0]);
+    for (int p = 0; p < work->from->type->parts; p++)
+        for (int64_t j = 0; j < part.columns; j++) {
+            double sum = 0;
+            for (int64_t i = 0; i < part.rows; i++)
+                sum += weights[i] * at->tiles[0][p][j][i];
+            at->tiles[1][p][j][0] = sum;
+        }
+    write_block(work->to, (block){part.entry, part.row / TILE, part.column, 1, part.columns}, at->tiles[1]);
 }
 
 static void fold(uint64_t key, const matrix *from, const matrix *to) {
@@ -42,9 +43,9 @@ static void fold(uint64_t key, const matrix *from, const matrix *to) {
 }
 
 equation project(projection *self, const equation *of) {
-    if (!self->inputs_folded && of->alpha != 0)
+    if (!self->inputs_folded && !is_zero(of->alpha))
         fold(self->key, &of->left, &self->left);
-    if (!self->inputs_folded && of->beta != 0)
+    if (!self->inputs_folded && !is_zero(of->beta))
         fold(self->key, &of->addend, &self->addend);
     self->inputs_folded = true;
     fold(self->key, &of->target, &self->target);
@@ -54,7 +55,16 @@ equation project(projection *self, const equation *of) {
     folded.addend = self->addend;
     folded.target = self->target;
     folded.solution = NULL;
+    folded.type = unrounded_precision(of->type);
     return folded;
+}
+
+// An element's rounding to a narrow result can be told from an error, but a sum of many such cannot. They add
+// up as the bounds do, and a few units in the last place cover the largest of millions of sums.
+double projected_limit(const precision *type, double limit) {
+    enum { LAST_PLACES = 4 };
+    return limit +
+           (has_narrow_result(type) ? LAST_PLACES * epsilon(type->stored) / epsilon(type->accumulator) : 0);
 }
 
 block unfolded(const equation *original, const deviation *at) {

@@ -6,7 +6,7 @@
 // its own ratio over about sqrt(TILE).
 #pragma once
 
-#include "equation.h"
+#include "ratio.h"
 
 typedef struct projection {
     uint64_t key; // Of the weights.
@@ -18,6 +18,9 @@ typedef struct projection {
 matrix folded_shape(const matrix *of);
 
 equation project(projection *self, const equation *of);
+
+// The ratio that a right answer's projections stay below, given the limit on its elements.
+double projected_limit(const precision *type, double limit);
 
 // The elements of the original that went into one element of the folded equation.
 block unfolded(const equation *original, const deviation *at);

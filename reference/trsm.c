@@ -6,7 +6,7 @@
 #include <math.h>
 
 static bool trsm_reads(const tilemark_problem *problem, operand which) {
-    return which != OPERAND_C && problem->m != 0 && problem->n != 0 && problem->alpha.real != 0;
+    return which != OPERAND_C && problem->m != 0 && problem->n != 0 && !is_zero(problem->alpha);
 }
 
 static matrix trsm_view(const tilemark_problem *problem, operand which, void *memory) {
@@ -14,8 +14,7 @@ static matrix trsm_view(const tilemark_problem *problem, operand which, void *me
     if (which == OPERAND_A) {
         view.structure = problem->uplo == TILEMARK_LOWER ? LOWER_TRIANGLE : UPPER_TRIANGLE;
         view.unit_diagonal = problem->diag == TILEMARK_UNIT;
-        if (problem->transa != TILEMARK_NO_TRANS)
-            view = transposed(view);
+        view = with_op(view, problem->transa);
     }
     return problem->side == TILEMARK_LEFT ? view : transposed(view);
 }
@@ -26,11 +25,16 @@ static double order_of(const site *at) { return (double)operations[TILEMARK_TRSM
 // diagonal.
 static double triangle_value(const site *at) {
     const pattern_id data = at->data->pattern;
+    const int parts = at->type->parts;
     if (at->row != at->column)
-        return patterns[data].draw(at->bits, at->type) / sqrt(order_of(at));
+        return patterns[data].draw(at->bits, at->type) / sqrt(order_of(at) * parts);
     const double sign = data == PATTERN_POSITIVE ? 1 : random_sign(at->bits);
-    // Libraries multiply by the diagonal's reciprocals, which are exact only for powers of two.
-    return sign * (data == PATTERN_INTEGER ? 1 << (at->bits >> 1) % 3 : 1 + random_fraction(at->bits));
+    if (data != PATTERN_INTEGER)
+        return sign * (1 + random_fraction(at->bits)) / sqrt(parts);
+    // Libraries multiply by the diagonal's reciprocals, which are exact only for powers of two. In a complex
+    // triangle each is real or imaginary.
+    const bool is_chosen_part = (int)(at->element_bits >> 63) % parts == at->part;
+    return is_chosen_part ? sign * (1 << (at->bits >> 1) % 3) : 0;
 }
 
 // Where nothing rounds, nothing can grow, and the triangle can stay unscaled.
@@ -48,9 +52,10 @@ static double right_hand_value(const site *at) {
     return value;
 }
 
-static void store_product(void *context, block part, tile *scratch) {
+static void store_product(void *context, block part, desk *at) {
     const equation *product = context;
-    write_block(&product->target, part, evaluate_block(product, part, scratch).sums);
+    evaluate_block(product, part, at->tiles);
+    write_block(&product->target, part, at->tiles[SUMS]);
 }
 
 static matrix input(const dataset *data, operand which) {
@@ -68,7 +73,7 @@ static void trsm_fill(const dataset *data, void *scratch) {
     // These triangles are ill-conditioned. Choosing X, and taking B = A X, keeps the solution of modest size.
     if (data->pattern == PATTERN_INTEGER || data->pattern == PATTERN_CHOLESKY) {
         equation product = {
-            .alpha = 1, .left = a, .right = trsm_view(&data->problem, OPERAND_B, scratch), .target = b};
+            .alpha = {1, 0}, .left = a, .right = trsm_view(&data->problem, OPERAND_B, scratch), .target = b};
         fill_matrix(data, OPERAND_B, &product.right, right_hand_value);
         for_each_block(whole(&b), b.batch, store_product, &product);
     } else {
@@ -77,12 +82,12 @@ static void trsm_fill(const dataset *data, void *scratch) {
 }
 
 static equation trsm_equation(const dataset *data, const matrix *answer) {
-    if (data->problem.alpha.real == 0)
-        return (equation){.gamma = 1, .target = *answer, .type = answer->type};
-    return (equation){.alpha = 1,
+    if (is_zero(data->problem.alpha))
+        return (equation){.gamma = {1, 0}, .target = *answer, .type = answer->type};
+    return (equation){.alpha = {1, 0},
                       .left = input(data, OPERAND_A),
                       .right = *answer,
-                      .gamma = data->problem.alpha.real,
+                      .gamma = data->problem.alpha,
                       .target = input(data, OPERAND_B),
                       .is_solve = true,
                       .solution = answer,

@@ -93,7 +93,7 @@ static void lay_out(const region *to, const void *packed) {
     ASAN_UNPOISON_MEMORY_REGION(to->base, to->bytes);
     size_t done = 0;
     for (size_t line = 0; packed && line < to->lines; line++) {
-        const size_t start = to->first + line * to->pitch_bytes;
+        const size_t start = line_start(to, line);
         fill_poison(to, done, start);
         memcpy(to->base + start, (const char *)packed + line * to->line_bytes, to->line_bytes);
         done = start + to->line_bytes;
@@ -104,7 +104,7 @@ static void lay_out(const region *to, const void *packed) {
 
 static void gather(void *packed, const region *from) {
     for (size_t line = 0; line < from->lines; line++)
-        memcpy((char *)packed + line * from->line_bytes, from->base + from->first + line * from->pitch_bytes,
+        memcpy((char *)packed + line * from->line_bytes, from->base + line_start(from, line),
                from->line_bytes);
 }
 
@@ -112,7 +112,7 @@ static size_t find_change(const region *in, const void *packed, bool ignore_line
     ASAN_UNPOISON_MEMORY_REGION(in->base, in->bytes);
     size_t found = UNCHANGED, done = 0;
     for (size_t line = 0; (packed || ignore_lines) && line < in->lines && found == UNCHANGED; line++) {
-        const size_t start = in->first + line * in->pitch_bytes;
+        const size_t start = line_start(in, line);
         found = find_not_poison(in, done, start);
         if (found == UNCHANGED && !ignore_lines)
             found = find_difference(in, start, (const char *)packed + line * in->line_bytes);

@@ -24,13 +24,17 @@ static size_t guard_bytes(double pitch_bytes) {
 // An operand in elements. Sizes are multiplied as doubles until they are known to fit.
 typedef struct footprint {
     int64_t lines, length, pitch;
+    // A padded batch has a spare line between matrices too, so that its stride does not follow from its
+    // sizes.
+    bool spaced;
 } footprint;
 
 static footprint footprint_of(const tilemark_problem *problem, operand which) {
     const shape size = operations[problem->op].shape_of(problem, which);
     const bool by_columns = problem->layout == TILEMARK_COL_MAJOR;
-    return (footprint){by_columns ? size.columns : size.rows, by_columns ? size.rows : size.columns,
-                       leading_dimension(problem, which)};
+    const int64_t pitch = leading_dimension(problem, which);
+    return (footprint){by_columns ? size.columns : size.rows, by_columns ? size.rows : size.columns, pitch,
+                       problem->batch > 1 && pitch > tight_leading_dimension(problem, which)};
 }
 
 static double device_bytes_needed(const tilemark_problem *problem, const int64_t *offsets) {
@@ -41,8 +45,10 @@ static double device_bytes_needed(const tilemark_problem *problem, const int64_t
         const footprint size = footprint_of(problem, which);
         const double lines = size.length ? (double)size.lines * (double)problem->batch : 0;
         const int packed_copies = op->oracle->reads(problem, which) + (which == op->output);
-        total += element_bytes * ((double)offsets[which] + fmax(0, lines - 1) * (double)size.pitch +
-                                  (1 + lines * packed_copies) * (double)size.length);
+        const double spare_lines = lines > 0 && size.spaced ? (double)problem->batch - 1 : 0;
+        total +=
+            element_bytes * ((double)offsets[which] + fmax(0, lines + spare_lines - 1) * (double)size.pitch +
+                             (1 + lines * packed_copies) * (double)size.length);
         total += 2.0 * (double)guard_bytes(element_bytes * (double)size.pitch);
     }
     return total;
@@ -74,7 +80,8 @@ static region plan_region(const tilemark_problem *problem, operand which, int64_
                       .lines = size.length ? (size_t)size.lines * (size_t)problem->batch : 0,
                       .line_bytes = (size_t)size.length * type->bytes,
                       .pitch_bytes = (size_t)size.pitch * type->bytes,
-                      .poison = type->poison};
+                      .poison = type->stored->poison,
+                      .spare_after = size.spaced ? (size_t)size.lines : 0};
     planned.bytes = region_end(&planned) + guard;
     return planned;
 }
@@ -97,7 +104,8 @@ bool plan_buffers(trial *self, const dataset *data, const int64_t *offsets, bool
     for (operand which = OPERAND_A; which < OPERAND_COUNT && (int)which < operations[problem->op].operands;
          which++) {
         self->regions[which] = plan_region(problem, which, offsets[which]);
-        *strides[which] = footprint_of(problem, which).lines * leading_dimension(problem, which);
+        const footprint size = footprint_of(problem, which);
+        *strides[which] = (size.lines + size.spaced) * size.pitch;
     }
     point_problem_at_regions(self);
     return true;
@@ -169,8 +177,8 @@ bool allocate_workspace(const trial *self, contender *who, error *why_not) {
         return false;
     const size_t bytes = (wanted + sizeof(uint32_t) - 1) / sizeof(uint32_t) * sizeof(uint32_t);
     region *space = &who->workspace;
-    *space =
-        (region){NULL, bytes + 2 * GUARD_STEP_BYTES, GUARD_STEP_BYTES, 1, bytes, bytes, WORKSPACE_POISON};
+    *space = (region){NULL,  bytes + 2 * GUARD_STEP_BYTES, GUARD_STEP_BYTES, 1, bytes,
+                      bytes, .poison = WORKSPACE_POISON};
     space->base = allocate_on_device(self, space->bytes, why_not);
     if (!space->base)
         return false;

@@ -60,7 +60,9 @@ static void describe_change(const region *in, const char *name, size_t at, size_
         fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes past the end of %s",
              (at - region_end(in)) / element_bytes * element_bytes + element_bytes, name);
     } else {
-        const bool is_padding = (at - in->first) % in->pitch_bytes >= in->line_bytes;
+        const size_t slot = (at - in->first) / in->pitch_bytes;
+        const bool is_spare = in->spare_after && slot % (in->spare_after + 1) == in->spare_after;
+        const bool is_padding = is_spare || (at - in->first) % in->pitch_bytes >= in->line_bytes;
         fail(fault, EXIT_WRONG,
              is_padding ? "padding: wrote to %s[%zu], which is outside the matrix"
                         : "inputs: changed %s[%zu]",
@@ -101,20 +103,32 @@ static void name_element(const trial *self, const contender *who, const deviatio
              height, width);
 }
 
+enum { NUMBER_TEXT_SIZE = 64 };
+
+// With enough digits to tell the accumulator's numbers apart.
+static const char *number_text(const precision *type, tilemark_scalar z, char text[static NUMBER_TEXT_SIZE]) {
+    const int digits = (int)ceil(type->accumulator->digits * log10(2)) + 1;
+    const int length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, z.real);
+    if (type->parts > 1)
+        snprintf(text + length, NUMBER_TEXT_SIZE - length, "%+.*gi", digits, z.imag);
+    return text;
+}
+
 static void describe_error(const trial *self, const contender *who, const verdict *found, error *fault) {
     const deviation *worst = &found->worst;
-    char element[160];
+    const precision *type = &precisions[self->problem.precision];
+    char element[160], got[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
     name_element(self, who, worst, element, sizeof element);
-    if (!isfinite(worst->got) && isfinite(worst->expected)) {
-        fail(
-            fault, EXIT_WRONG,
-            "poison: %s: got %g, expected %s%.9g; it was not written, or something was read that must not be",
-            element, worst->got, found->of_residual ? "a solution for " : "", worst->expected);
+    number_text(type, worst->got, got);
+    number_text(type, worst->expected, expected);
+    if (!is_finite(worst->got) && is_finite(worst->expected)) {
+        fail(fault, EXIT_WRONG,
+             "poison: %s: got %s, expected %s%s; it was not written, or something was read that must not be",
+             element, got, found->of_residual ? "a solution for " : "", expected);
         return;
     }
-    fail(fault, EXIT_WRONG, "accuracy: %s: got %.9g, expected %.9g%s; test ratio %.4g, limit %.4g", element,
-         worst->got, worst->expected,
-         found->of_residual ? " (the solution multiplied back, and alpha B)" : "", worst->ratio,
+    fail(fault, EXIT_WRONG, "accuracy: %s: got %s, expected %s%s; test ratio %.4g, limit %.4g", element, got,
+         expected, found->of_residual ? " (the solution multiplied back, and alpha B)" : "", worst->ratio,
          self->checker.limit);
 }
 

@@ -11,7 +11,7 @@
 static const double SLOWEST_FLOPS_PER_S = 1e9;
 // A call that is shorter than this share of the time-out is too far from it to rule a variant out.
 static const double TELLING_SHARE = 0.01;
-// Sizes are cut by 16, 8, 4 and 2, to multiples of a step that most tiles divide.
+// The batch and the sizes are cut by 16, 8, 4 and 2, sizes to multiples of a step that most tiles divide.
 enum { HALVINGS = 4, SIZE_STEP = 64 };
 
 static int64_t cut_size(int64_t size, int halvings) {
@@ -24,6 +24,7 @@ static tilemark_problem corner_of(const tilemark_problem *full, int halvings) {
     corner.m = cut_size(full->m, halvings);
     corner.n = cut_size(full->n, halvings);
     corner.k = cut_size(full->k, halvings);
+    corner.batch = ((full->batch - 1) >> halvings) + 1;
     return corner;
 }
 

@@ -14,12 +14,17 @@ typedef struct region {
     // lines.
     size_t lines, line_bytes, pitch_bytes;
     uint32_t poison;
+    size_t spare_after; // A whole line of padding follows each run of this many lines, unless it is zero.
 } region;
 
 // What a search for changes returns when it finds none.
 #define UNCHANGED SIZE_MAX
 
+static inline size_t line_start(const region *of, size_t line) {
+    return of->first + (line + (of->spare_after ? line / of->spare_after : 0)) * of->pitch_bytes;
+}
+
 // Where the last line ends.
 static inline size_t region_end(const region *of) {
-    return of->first + (of->lines ? (of->lines - 1) * of->pitch_bytes + of->line_bytes : 0);
+    return of->lines ? line_start(of, of->lines - 1) + of->line_bytes : of->first;
 }

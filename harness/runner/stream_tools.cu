@@ -12,14 +12,14 @@ constexpr size_t OUTSIDE = SIZE_MAX;
 template <class Word>
 struct Words {
     Word *base;
-    size_t count, first, end, line, pitch;
+    size_t count, first, end, line, pitch, spare_after;
     Word poison;
 
     explicit Words(const region &of)
         : base(reinterpret_cast<Word *>(of.base)), count(of.bytes / sizeof(Word)),
           first(of.first / sizeof(Word)), end(region_end(&of) / sizeof(Word)),
           line(of.line_bytes / sizeof(Word)), pitch(of.pitch_bytes / sizeof(Word)),
-          poison(static_cast<Word>(of.poison)) {}
+          spare_after(of.spare_after), poison(static_cast<Word>(of.poison)) {}
 
     // The word's place in the packed lines, or OUTSIDE for padding and guard bands.
     __device__ size_t packed_index(size_t at) const {
@@ -27,8 +27,10 @@ struct Words {
             return OUTSIDE;
         if (line == pitch)
             return at - first;
-        const size_t within = (at - first) % pitch;
-        return within < line ? (at - first) / pitch * line + within : OUTSIDE;
+        const size_t slot = (at - first) / pitch, within = (at - first) % pitch;
+        const size_t spares = spare_after ? slot / (spare_after + 1) : 0;
+        const bool is_spare = spare_after && slot - spares * (spare_after + 1) == spare_after;
+        return within < line && !is_spare ? (slot - spares) * line + within : OUTSIDE;
     }
 
     __device__ Word laid_out(const void *packed, size_t index) const {

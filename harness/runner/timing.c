@@ -181,7 +181,7 @@ void time_contenders(trial *self) {
 bool rate_outcome(outcome *row, const tilemark_problem *problem, const device_facts *facts) {
     row->gflops = problem_flops(problem) / row->time_us / 1e3;
     // When alpha is zero the flops are only nominal: a right kernel does none of them.
-    if (problem->alpha.real == 0 && problem->alpha.imag == 0)
+    if (is_zero(problem->alpha))
         return true;
     const tilemark_arithmetic used = row->choice.arithmetic;
     if (used.products_per_flop > 0)

@@ -15,41 +15,66 @@ static const char *accepts(const tilemark_call *call) {
     const tilemark_problem *p = call->problem;
     if (p->lda > INT_MAX || p->ldb > INT_MAX || p->ldc > INT_MAX)
         return "takes leading dimensions below 2^31";
-    return peer_accepts(call);
+    return NULL;
 }
 
 // BLAS reads neither A nor B when alpha is zero, but OpenBLAS's kernels for small matrices multiply their
 // product by that zero, which keeps a NaN. An empty sum means the same and reads nothing.
-static const char *multiply(const tilemark_call *call, tilemark_choice *choice) {
+static void multiply(const tilemark_problem *p) {
+    const bool has_product = !alpha_is_zero(p) && p->k != 0;
+    const peer_scalar alpha = peer_scalar_of(p, has_product ? p->alpha : (tilemark_scalar){0, 0});
+    const peer_scalar beta = peer_scalar_of(p, p->beta);
+#define ARGUMENTS(alpha, beta)                                                                               \
+    layouts[p->layout], transposes[p->transa], transposes[p->transb], (int)p->m, (int)p->n,                  \
+        has_product ? (int)p->k : 0, (alpha), p->a, (int)p->lda, p->b, (int)p->ldb, (beta), p->c,            \
+        (int)p->ldc
+    if (p->precision == TILEMARK_F32)
+        cblas_sgemm(ARGUMENTS(alpha.singles[0], beta.singles[0]));
+    else if (p->precision == TILEMARK_F64)
+        cblas_dgemm(ARGUMENTS(alpha.doubles[0], beta.doubles[0]));
+    else
+        (p->precision == TILEMARK_C32 ? cblas_cgemm : cblas_zgemm)(ARGUMENTS(&alpha, &beta));
+#undef ARGUMENTS
+}
+
+static void solve(const tilemark_problem *p) {
+    const peer_scalar alpha = peer_scalar_of(p, p->alpha);
+#define ARGUMENTS(alpha)                                                                                     \
+    layouts[p->layout], p->side == TILEMARK_LEFT ? CblasLeft : CblasRight,                                   \
+        p->uplo == TILEMARK_LOWER ? CblasLower : CblasUpper, transposes[p->transa],                          \
+        p->diag == TILEMARK_UNIT ? CblasUnit : CblasNonUnit, (int)p->m, (int)p->n, (alpha), p->a,            \
+        (int)p->lda, p->b, (int)p->ldb
+    if (p->precision == TILEMARK_F32)
+        cblas_strsm(ARGUMENTS(alpha.singles[0]));
+    else if (p->precision == TILEMARK_F64)
+        cblas_dtrsm(ARGUMENTS(alpha.doubles[0]));
+    else
+        (p->precision == TILEMARK_C32 ? cblas_ctrsm : cblas_ztrsm)(ARGUMENTS(&alpha));
+#undef ARGUMENTS
+}
+
+static const char *run(const tilemark_call *call, tilemark_choice *choice) {
     (void)choice;
-    const tilemark_problem *p = call->problem;
-    const float alpha = (float)p->alpha.real;
-    const bool has_product = alpha != 0 && p->k != 0;
-    cblas_sgemm(layouts[p->layout], transposes[p->transa], transposes[p->transb], (int)p->m, (int)p->n,
-                has_product ? (int)p->k : 0, has_product ? alpha : 0, p->a, (int)p->lda, p->b, (int)p->ldb,
-                (float)p->beta.real, p->c, (int)p->ldc);
+    const tilemark_problem *all = call->problem;
+    tilemark_problem one = *all;
+    for (int64_t entry = 0; entry < all->batch; entry++) {
+        one.a = batch_entry(all, all->a, all->stride_a, entry);
+        one.b = batch_entry(all, all->b, all->stride_b, entry);
+        one.c = batch_entry(all, all->c, all->stride_c, entry);
+        (one.op == TILEMARK_GEMM ? multiply : solve)(&one);
+    }
     return NULL;
 }
 
-static const char *solve(const tilemark_call *call, tilemark_choice *choice) {
-    (void)choice;
-    const tilemark_problem *p = call->problem;
-    cblas_strsm(layouts[p->layout], p->side == TILEMARK_LEFT ? CblasLeft : CblasRight,
-                p->uplo == TILEMARK_LOWER ? CblasLower : CblasUpper, transposes[p->transa],
-                p->diag == TILEMARK_UNIT ? CblasUnit : CblasNonUnit, (int)p->m, (int)p->n,
-                (float)p->alpha.real, p->a, (int)p->lda, p->b, (int)p->ldb);
-    return NULL;
-}
-
-#define ROW(operation, function, text)                                                                       \
+#define ROW(operation, text)                                                                                 \
     {                                                                                                        \
-        .name = "openblas", .summary = (text), .op = (operation), .precisions = 1U << TILEMARK_F32,          \
-        .device = TILEMARK_HOST, .flags = TILEMARK_PEER, .accepts = accepts, .run = (function)               \
+        .name = "openblas", .summary = (text), .op = (operation), .precisions = BLAS_PRECISIONS,             \
+        .device = TILEMARK_HOST, .flags = TILEMARK_PEER, .accepts = accepts, .run = run                      \
     }
 
 variant_list openblas_variants(void) {
     static const tilemark_variant rows[] = {
-        ROW(TILEMARK_GEMM, multiply, "OpenBLAS's sgemm on the host's cores; any size"),
-        ROW(TILEMARK_TRSM, solve, "OpenBLAS's strsm on the host's cores; any size")};
+        ROW(TILEMARK_GEMM, "OpenBLAS's GEMM on the host's cores; any size, a batch in a loop"),
+        ROW(TILEMARK_TRSM, "OpenBLAS's TRSM on the host's cores; any size, a batch in a loop")};
     return (variant_list){rows, sizeof rows / sizeof *rows};
 }

@@ -1,13 +1,40 @@
 // The libraries that other variants are measured against.
 #pragma once
 
+#include "geometry.h"
 #include "registry.h"
 
 // A build without CUDA has these rows too, so that the name is known; they decline everything.
 variant_list cublas_variants(void);
 variant_list openblas_variants(void);
 
-// What every peer declines.
-static inline const char *peer_accepts(const tilemark_call *call) {
-    return call->problem->batch == 1 ? NULL : "takes one matrix at a time, not a batch";
+// BLAS's own four types.
+enum { BLAS_PRECISIONS = 1 << TILEMARK_F32 | 1 << TILEMARK_F64 | 1 << TILEMARK_C32 | 1 << TILEMARK_C64 };
+
+// Alpha or beta as a library reads it through a pointer: a real type reads the first of a pair.
+typedef union peer_scalar {
+    _Alignas(16) float singles[2];
+    double doubles[2];
+} peer_scalar;
+
+static inline bool sums_in_double(const tilemark_problem *problem) {
+    return problem->precision == TILEMARK_F64 || problem->precision == TILEMARK_C64;
+}
+
+static inline peer_scalar peer_scalar_of(const tilemark_problem *problem, tilemark_scalar value) {
+    if (sums_in_double(problem))
+        return (peer_scalar){.doubles = {value.real, value.imag}};
+    return (peer_scalar){.singles = {(float)value.real, (float)value.imag}};
+}
+
+static inline bool alpha_is_zero(const tilemark_problem *problem) {
+    const peer_scalar alpha = peer_scalar_of(problem, problem->alpha);
+    return sums_in_double(problem) ? alpha.doubles[0] == 0 && alpha.doubles[1] == 0
+                                   : alpha.singles[0] == 0 && alpha.singles[1] == 0;
+}
+
+// Where one matrix of a batch starts.
+static inline void *batch_entry(const tilemark_problem *problem, const void *first, int64_t stride,
+                                int64_t entry) {
+    return (void *)((uintptr_t)first + (size_t)(entry * stride) * geometry_element_bytes(problem->precision));
 }

@@ -77,7 +77,7 @@ static void the_ratio_is_the_error_over_eps_times_the_bound(void **state) {
     assert_true(on_the_limit.passed && on_the_limit.worst.ratio == 16);
     made.answer[0] = -17 * 8 * FLT_EPSILON;
     const verdict over = judge(&made);
-    assert_true(!over.passed && over.worst.ratio == 17 && over.worst.expected == 0);
+    assert_true(!over.passed && over.worst.ratio == 17 && is_zero(over.worst.expected));
     close_bench(&made);
 }
 

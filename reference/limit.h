@@ -1,0 +1,6 @@
+// The largest test ratio that passes. docs/checking.md derives it.
+#pragma once
+
+#include "dataset.h"
+
+double error_limit(const dataset *data);

@@ -1,0 +1,171 @@
+// Measures each element of a panel, and keeps the worst.
+#include "ratio.h"
+
+#include <cblas.h>
+#include <float.h>
+
+// ---- One element ----
+
+typedef struct yardstick {
+    double eps, limit;
+    double overflow;             // From here up, a value rounds to infinity.
+    double underflow;            // What gradual underflow can lose in one element, whatever its bound.
+    const number_format *narrow; // What a finished sum is rounded to, or NULL if it is stored as it is.
+    bool oracle_rounds_alike;    // The oracle's own error is as large as a right answer's.
+} yardstick;
+
+static yardstick yardstick_of(const equation *of, double limit) {
+    const precision *type = of->type;
+    // Each operation can lose half a subnormal step, or a whole one in the last call, whose answer is
+    // doubled.
+    const double operations = ((double)of->left.columns + 4) * type->parts * type->parts;
+    const double scale = fmax(1, fmax(magnitude(of->alpha), magnitude(of->gamma)));
+    const number_format *narrow = has_narrow_result(type) ? type->stored : NULL;
+    return (yardstick){epsilon(type->accumulator),
+                       limit,
+                       ldexp(1 - epsilon(type->stored) / 4, type->stored->max_exponent),
+                       operations * gap_at(type->accumulator, 0) * scale + (narrow ? gap_at(narrow, 0) : 0),
+                       narrow,
+                       type == oracle_precision(type)};
+}
+
+static double ratio_of_error(const yardstick *by, double error, double bound) {
+    const double excess = error - by->underflow;
+    return excess > 0 ? excess / (by->eps * bound) : 0;
+}
+
+// The least error in a sum that would make it round to `got`. So the one rounding to a narrow result is free,
+// and a second is not. Where sums are exact, a tie must go the right way too.
+static double error_before_rounding(const yardstick *by, double got, double expected) {
+    if (isinf(got))
+        return by->overflow - (got > 0 ? expected : -expected);
+    if (by->limit == 0)
+        return fabs(got - rounded_to(by->narrow, expected));
+    return fabs(got - expected) - gap_at(by->narrow, fabs(got) < fabs(expected) ? got : expected) / 2;
+}
+
+// Marks a residual that another element's NaN has spoilt, so that the element at fault ranks above it.
+#define SPOILT DBL_MAX
+
+// `answer` is what the variant wrote. It differs from `got` in a solve, where that is the product A X.
+static double test_ratio(const yardstick *by, tilemark_scalar answer, tilemark_scalar got,
+                         tilemark_scalar expected, double bound) {
+    if (by->narrow && bound > 0 && isfinite(expected.real) && !isnan(got.real))
+        return ratio_of_error(by, error_before_rounding(by, got.real, expected.real), bound);
+    const bool should_be_finite = fabs(expected.real) < by->overflow && fabs(expected.imag) < by->overflow;
+    if (should_be_finite != is_finite(answer))
+        return INFINITY;
+    const double error = magnitude(minus(got, expected));
+    if (!should_be_finite || error == 0)
+        return 0;
+    if (!is_finite(got))
+        return SPOILT;
+    return bound == 0 && is_zero(expected) ? INFINITY : ratio_of_error(by, error, bound);
+}
+
+static bool is_near_miss(const yardstick *by, double ratio) {
+    return by->oracle_rounds_alike && ratio > by->limit / 2 && ratio < by->limit * 2;
+}
+
+// ---- Findings ----
+
+// Ties go to the earliest element, so that the findings do not depend on the order of the threads.
+static bool ranks_above(const deviation *a, const deviation *b) {
+    if (a->ratio != b->ratio)
+        return a->ratio > b->ratio;
+    if (a->entry != b->entry)
+        return a->entry < b->entry;
+    return a->column != b->column ? a->column < b->column : a->row < b->row;
+}
+
+static void keep_if_among_worst(findings *in, deviation found) {
+    int place = WORST_KEPT;
+    while (place > 0 && ranks_above(&found, &in->worst[place - 1]))
+        place--;
+    if (place == WORST_KEPT)
+        return;
+    memmove(&in->worst[place + 1], &in->worst[place], (size_t)(WORST_KEPT - 1 - place) * sizeof found);
+    in->worst[place] = found;
+}
+
+static void merge_findings(findings *into, const findings *more) {
+    for (int i = 0; i < WORST_KEPT && more->worst[i].ratio > 0; i++)
+        keep_if_among_worst(into, more->worst[i]);
+    into->error_norm = hypot(into->error_norm, more->error_norm);
+    into->expected_norm = hypot(into->expected_norm, more->expected_norm);
+}
+
+// ---- A panel ----
+
+typedef struct comparison {
+    const equation *equation;
+    const panel *panel;
+    yardstick yardstick;
+    findings by_thread[MAX_THREADS];
+} comparison;
+
+static void evaluate_or_recall(const equation *of, const panel *in, block part, tile *scratch) {
+    const block kept = {part.entry, part.row - in->area.row, part.column - in->area.column, part.rows,
+                        part.columns};
+    if (in->known) {
+        read_block(&in->sums, kept, scratch[SUMS]);
+        read_block(&in->bounds, kept, scratch[BOUNDS]);
+        return;
+    }
+    evaluate_block(of, part, scratch);
+    if (in->sums.data) {
+        write_block(&in->sums, kept, scratch[SUMS]);
+        write_block(&in->bounds, kept, scratch[BOUNDS]);
+    }
+}
+
+static void compare_column(const comparison *self, block part, int64_t j, tile *scratch, findings *into) {
+    const equation *of = self->equation;
+    const yardstick *by = &self->yardstick;
+    const int parts = of->type->parts;
+    double errors[2 * TILE], sizes[2 * TILE]; // Of the finite elements.
+    int count = 0;
+    for (int64_t i = 0; i < part.rows; i++) {
+        const tilemark_scalar sum = tile_element(scratch[SUMS], parts, i, j),
+                              target = times(of->gamma, tile_element(scratch[OPERAND], parts, i, j));
+        const tilemark_scalar got = of->is_solve ? sum : target, expected = of->is_solve ? target : sum;
+        const tilemark_scalar answer = of->solution ? tile_element(scratch[SOLUTION], parts, i, j) : got;
+        const double bound = scratch[BOUNDS][REAL][j][i];
+        double ratio = test_ratio(by, answer, got, expected, bound);
+        if (ratio > into->worst[WORST_KEPT - 1].ratio) {
+            const int64_t row = part.row + i, column = part.column + j;
+            if (is_near_miss(by, ratio))
+                ratio = ratio_of_error(by, precise_error(of, part.entry, row, column), bound);
+            keep_if_among_worst(into, (deviation){ratio, part.entry, row, column,
+                                                  is_finite(answer) ? got : answer, expected});
+        }
+        const tilemark_scalar error = minus(got, expected);
+        errors[count] = error.real, errors[count + 1] = error.imag;
+        sizes[count] = expected.real, sizes[count + 1] = expected.imag;
+        count += is_finite(error) ? parts : 0;
+    }
+    // Squares of f64's values can overflow, which these functions are proof against.
+    into->error_norm = hypot(into->error_norm, cblas_dnrm2(count, errors, 1));
+    into->expected_norm = hypot(into->expected_norm, cblas_dnrm2(count, sizes, 1));
+}
+
+static void compare_block(void *context, block part, desk *at) {
+    comparison *self = context;
+    const equation *of = self->equation;
+    evaluate_or_recall(of, self->panel, part, at->tiles);
+    read_block(&of->target, part, at->tiles[OPERAND]);
+    if (of->solution)
+        read_block(of->solution, part, at->tiles[SOLUTION]);
+    findings local = {0};
+    for (int64_t j = 0; j < part.columns; j++)
+        compare_column(self, part, j, at->tiles, &local);
+    merge_findings(&self->by_thread[at->thread], &local);
+}
+
+void compare_panel(const equation *of, double limit, panel *part, findings *into) {
+    comparison work = {of, part, .yardstick = yardstick_of(of, limit)};
+    for_each_block(part->area, part->entries, compare_block, &work);
+    for (int i = 0; i < MAX_THREADS; i++)
+        merge_findings(into, &work.by_thread[i]);
+    part->known = part->sums.data != NULL;
+}

@@ -1,0 +1,30 @@
+// Netlib's test ratio: how far an answer is from satisfying its equation, element by element.
+#pragma once
+
+#include "equation.h"
+
+// A part of an equation to compare. Where the left side does not depend on the answer, `sums` and `bounds`
+// may have room to keep it, and it is then evaluated only once.
+typedef struct panel {
+    block area;
+    int64_t entries;
+    matrix sums, bounds;
+    bool known;
+} panel;
+
+typedef struct deviation {
+    double ratio; // Infinite where no rounding could explain it.
+    int64_t entry, row, column;
+    tilemark_scalar got, expected;
+} deviation;
+
+enum { WORST_KEPT = 9 };
+
+// Starts as zeros, and gathers over any number of panels.
+typedef struct findings {
+    deviation worst[WORST_KEPT]; // Largest ratio first.
+    double error_norm, expected_norm;
+} findings;
+
+// `limit` is the largest ratio that will pass. It says where the oracle must be most careful.
+void compare_panel(const equation *of, double limit, panel *part, findings *into);
