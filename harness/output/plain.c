@@ -25,8 +25,9 @@ static void write_line(FILE *out, const table *grid, const int *widths, const ch
         int slack = widths[i] - display_width(cells[i]), before = aligned_right(grid, i) ? slack : 0;
         owed += before;
         if (*cells[i]) {
-            fprintf(out, "%*s%s", owed, "", cells[i]);
-            owed = 0;
+            for (; owed > 0; owed--)
+                putc_unlocked(' ', out);
+            fputs_unlocked(cells[i], out);
         }
         owed += slack - before + 2;
     }

@@ -64,7 +64,7 @@ static exit_code read_fields(const json_source *source, const cJSON *object, res
         if (!member || cJSON_IsNull(member))
             continue;
         if (field->text_size && cJSON_IsString(member))
-            snprintf(value, field->text_size, "%s", member->valuestring);
+            memcpy(value, member->valuestring, strnlen(member->valuestring, field->text_size - 1));
         else if (!field->text_size && isfinite(cJSON_GetNumberValue(member)) && member->valuedouble >= 0)
             *(double *)value = member->valuedouble;
         else
@@ -102,7 +102,7 @@ static exit_code read_row(const json_source *source, const cJSON *object, result
     TRY(require(source, object, "variant", cJSON_IsString, err));
     test_case *test = allocate(1, sizeof *test);
     TRY(read_case(source, object, test, err));
-    *row = blank_row(test, format("%s", json_text(object, "variant")));
+    *row = blank_row(test, copy_text(json_text(object, "variant")));
     row->peer = cJSON_IsTrue(member_of(object, "peer"));
     row->required = cJSON_IsTrue(member_of(object, "required"));
     TRY(read_fields(source, object, row, err));
@@ -111,19 +111,46 @@ static exit_code read_row(const json_source *source, const cJSON *object, result
     return read_thresholds(source, member_of(object, "thresholds"), NULL, &row->thresholds, err);
 }
 
-static exit_code read_rows(const json_source *source, const cJSON *rows, result *into, error *err) {
-    into->rows = allocate((size_t)cJSON_GetArraySize(rows), sizeof *into->rows);
-    lookup seen = {0};
-    FOR_EACH_VALUE(object, rows) {
-        result_row *row = &into->rows[into->row_count++];
-        TRY(read_row(source, object, row, err));
-        void **slot = lookup_slot(&seen, row_key(row->test->id, row->variant));
-        if (*slot)
-            return json_fail(source, object, err, "a second row for %.60s on %s", row->variant,
-                             row->test->id);
-        *slot = row;
-    }
+typedef struct row_reader {
+    result *into;
+    size_t room;
+    lookup seen;
+} row_reader;
+
+static row_reader begin_rows(result *into, size_t room) {
+    into->rows = allocate(room, sizeof *into->rows);
+    return (row_reader){.into = into, .room = room};
+}
+
+static exit_code add_row(row_reader *self, const json_source *source, const cJSON *object, error *err) {
+    result_row *row = &self->into->rows[self->into->row_count++];
+    TRY(read_row(source, object, row, err));
+    void **slot = lookup_slot(&self->seen, row_key(row->test->id, row->variant));
+    if (*slot)
+        return json_fail(source, object, err, "a second row for %.60s on %s", row->variant, row->test->id);
+    *slot = row;
     return EXIT_PASSED;
+}
+
+static exit_code read_rows(const json_source *source, const cJSON *rows, result *into, error *err) {
+    row_reader reader = begin_rows(into, (size_t)cJSON_GetArraySize(rows));
+    FOR_EACH_VALUE(object, rows) { TRY(add_row(&reader, source, object, err)); }
+    return EXIT_PASSED;
+}
+
+static bool take_row(const json_source *object, void *context) {
+    row_reader *self = context;
+    error ignored;
+    return self->into->row_count < self->room && !add_row(self, object, object->root, &ignored);
+}
+
+// Row by row, a large file takes half the time and memory of its whole tree. Returns the text without them.
+static const char *drain_rows(const char *text, size_t length, result *into) {
+    size_t room = 0;
+    for (const char *at = text; (at = memmem(at, length - (size_t)(at - text), "\"variant\"", 9)); at++)
+        room++;
+    row_reader reader = begin_rows(into, room);
+    return json_drain_list(text, length, "rows", take_row, &reader);
 }
 
 // ---- Figures that follow from others ----
@@ -197,7 +224,8 @@ static exit_code read_document(const json_source *source, result *into, error *e
     into->started = json_text(root, "started");
     into->suite_arguments = json_strings(member_of(root, "command"), "suite");
     into->setting_arguments = json_strings(member_of(root, "command"), "settings");
-    TRY(read_rows(source, member_of(root, "rows"), into, err));
+    if (!into->row_count)
+        TRY(read_rows(source, member_of(root, "rows"), into, err));
     cJSON_DeleteItemFromObjectCaseSensitive(root, "rows"); // Nothing borrows from them, and they are large.
     into->damage = find_damage(into, json_number(root, "row_count"));
     return EXIT_PASSED;
@@ -216,17 +244,28 @@ static const char *without_torn_row(const char *text) {
     return format("%.*s" RESULT_TAIL, (int)(end - text), text);
 }
 
-exit_code parse_result(const char *name, const char *text, size_t length, result *into, error *err) {
-    *into = (result){.path = name};
+// Adds the rows only if there are none yet.
+static exit_code read_text(const char *text, size_t length, result *into, error *err) {
     json_source source;
-    exit_code code = json_parse(name, text, length, &source, err);
+    exit_code code = json_parse(into->path, text, length, &source, err);
     const char *mended = code ? without_torn_row(text) : NULL;
     if (mended) {
         cJSON_Delete(source.root);
-        code = json_parse(name, mended, strlen(mended), &source, err);
+        code = json_parse(into->path, mended, strlen(mended), &source, err);
     }
     adopt_json(source.root);
     return code ? code : read_document(&source, into, err);
+}
+
+exit_code parse_result(const char *name, const char *text, size_t length, result *into, error *err) {
+    *into = (result){.path = name};
+    const char *rest = drain_rows(text, length, into);
+    error ignored;
+    if (rest && !read_text(rest, strlen(rest), into, &ignored))
+        return EXIT_PASSED;
+    // Only the whole tree can say where in the file a fault lies.
+    *into = (result){.path = name};
+    return read_text(text, length, into, err);
 }
 
 exit_code read_result(const char *path, result *into, error *err) {

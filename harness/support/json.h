@@ -16,6 +16,12 @@ typedef struct json_source {
 // The text must end in a NUL after its length. The caller deletes or adopts the root.
 exit_code json_parse(const char *name, const char *text, size_t length, json_source *source, error *err);
 
+// Hands each object in the list that the root has under `key` to `take`, which must not keep any part of it.
+// Returns the text with that list empty, or NULL if `take` refuses or anything is amiss: json_parse says
+// what.
+const char *json_drain_list(const char *text, size_t length, const char *key,
+                            bool (*take)(const json_source *object, void *context), void *context);
+
 // Fails with EXIT_BAD_INPUT and "file:line:column: path: message".
 exit_code json_fail(const json_source *source, const cJSON *node, error *err, const char *pattern, ...)
     __attribute__((format(printf, 4, 5)));

@@ -37,6 +37,11 @@ void *room_for_one_more(void *items, size_t count, size_t size) {
     return memcpy(allocate(2 * count, size), items, count * size);
 }
 
+char *copy_text(const char *text) {
+    size_t size = strlen(text) + 1;
+    return memcpy(allocate(size, 1), text, size);
+}
+
 char *format(const char *pattern, ...) {
     char start[256];
     va_list arguments;

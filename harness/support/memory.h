@@ -14,6 +14,7 @@
 // Zeroed memory. Like the rest of this file it never returns NULL: exhaustion aborts with a message.
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *room_for_one_more(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 // Takes over a tree, and returns it.
