@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-// What one speed rule found to judge, over the whole result.
+// What one rule found to judge, over the whole result.
 typedef struct reach {
     const threshold_rule *rule;
     bool covers_a_row, judged_a_row;
@@ -16,11 +16,15 @@ typedef struct reach {
 typedef struct reach_list {
     reach **items;
     size_t count;
-    lookup by_origin;
+    lookup by_origin[2]; // Speed rules apart, so that one without an origin cannot hide behind another kind.
 } reach_list;
 
+static bool sets_a_speed(const threshold_rule *rule) {
+    return !isnan(rule->min_gflops) || !isnan(rule->min_speedup);
+}
+
 static reach *reach_of(reach_list *all, const threshold_rule *rule) {
-    void **slot = lookup_slot(&all->by_origin, rule->origin);
+    void **slot = lookup_slot(&all->by_origin[sets_a_speed(rule)], rule->origin);
     if (!*slot) {
         reach *fresh = *slot = allocate(1, sizeof *fresh);
         fresh->rule = rule;
@@ -43,46 +47,64 @@ static void apply_rule(const threshold_rule *rule, const result_row *row, verdic
                     format("speed-up %.4g is below min_speedup %g", row->speedup, rule->min_speedup));
 }
 
-static void note_reach(reach *of, const result_row *row) {
-    bool lacks_peer = !isnan(of->rule->min_speedup) && isnan(row->speedup);
-    of->covers_a_row = true;
-    of->judged_a_row = of->judged_a_row || row_failed(row) || (row_timed(row) && !lacks_peer);
+// A row that failed has a finding of its own, and so counts as judged.
+static bool can_judge(const threshold_rule *rule, const result_row *row) {
+    if (row->outcome.status != ROW_PASS)
+        return row_failed(row);
+    if (!isnan(rule->min_speedup))
+        return row_timed(row) && !isnan(row->speedup);
+    return row_timed(row) || (!sets_a_speed(rule) && !isnan(rule->max_error));
 }
 
-// A speed rule that judged nothing must not look like one that was met. Rules for other devices are let off
-// as long as some rule is for this one, and so are rules for variants that the flags left out.
+static const char *why_idle(const result *run, const reach *of) {
+    if (!rule_covers_device(of->rule, device_name(run)))
+        return format("it is for %s, and the device is %s", join(of->rule->device, " or "), device_name(run));
+    if (of->covers_a_row)
+        return "its rows were skipped or not timed";
+    if (of->rule->variants.count)
+        return format("none of its cases has a row of %s", join(of->rule->variants, " or "));
+    return "its cases have only peers, which are exempt unless a rule names them";
+}
+
+// A rule that judged nothing must not look like one that was met: it gets a notice, and a speed rule fails.
+// Speed rules for other devices are let off as long as one is for this device, and so are those for variants
+// that the flags left out.
 static void report_idle_rules(const result *run, const reach_list *all, verdict *to) {
-    bool narrowed = cJSON_GetArraySize(run->selection) > 0, any_for_device = false;
+    bool narrowed = cJSON_GetArraySize(run->selection) > 0, speed_here = false, speed_elsewhere = false;
     for (size_t i = 0; i < all->count; i++) {
         const reach *of = all->items[i];
-        if (!rule_covers_device(of->rule, device_name(run)))
+        bool on_speed = sets_a_speed(of->rule), here = rule_covers_device(of->rule, device_name(run));
+        speed_here = speed_here || (on_speed && here);
+        speed_elsewhere = speed_elsewhere || (on_speed && !here);
+        if (of->judged_a_row)
             continue;
-        any_for_device = true;
-        if (!of->judged_a_row && (of->covers_a_row || !narrowed || !of->rule->variants.count))
+        if (on_speed && here && (of->covers_a_row || !narrowed || !of->rule->variants.count))
             add_finding(to, FINDING_NOT_TIMED, NULL, 0,
                         format("the speed threshold at %s matches no timed row%s", of->rule->origin,
                                of->covers_a_row ? "" : " (peers are exempt unless a rule names them)"));
+        else
+            APPEND(to->notices,
+                   format("the threshold at %s judged no row: %s", of->rule->origin, why_idle(run, of)));
     }
-    if (all->count && !any_for_device)
+    if (speed_elsewhere && !speed_here)
         add_finding(to, FINDING_NOT_TIMED, NULL, 0,
                     format("every speed threshold is for another device than %s", device_name(run)));
 }
 
 void judge_thresholds(const result *run, verdict *to) {
-    reach_list speed_rules = {0};
+    reach_list rules = {0};
     const char *device = device_name(run);
     FOR_EACH_ROW(row, run) {
         for (size_t i = 0; i < row->thresholds.count; i++) {
             const threshold_rule *rule = &row->thresholds.items[i];
-            bool on_speed = !isnan(rule->min_gflops) || !isnan(rule->min_speedup);
-            reach *of = on_speed ? reach_of(&speed_rules, rule) : NULL;
+            reach *of = reach_of(&rules, rule);
             if (!rule_covers_device(rule, device) || !rule_covers_variant(rule, row))
                 continue;
-            if (of)
-                note_reach(of, row);
+            of->covers_a_row = true;
+            of->judged_a_row = of->judged_a_row || can_judge(rule, row);
             if (row->outcome.status == ROW_PASS)
                 apply_rule(rule, row, to);
         }
     }
-    report_idle_rules(run, &speed_rules, to);
+    report_idle_rules(run, &rules, to);
 }

@@ -53,7 +53,8 @@ typedef struct verdict {
     struct {
         finding *items;
         size_t count;
-    } findings; // Worst first.
+    } findings;          // Worst first.
+    string_list notices; // What was not judged, and fails nothing.
     size_t rows_compared;
     geometric_mean speed_change; // Against the baselines: above 1 is faster.
 } verdict;

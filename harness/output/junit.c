@@ -74,6 +74,8 @@ static void write_suite(FILE *out, const result *run, const verdict *found) {
             xml_text(run->name), xml_text(device_name(run)), tests.count, failures, skipped);
     for (size_t i = 0; i < tests.count; i++)
         write_test(out, run, tests.items[i]);
+    if (found->notices.count)
+        fprintf(out, "    <system-out>%s</system-out>\n", xml_text(join(found->notices, "; ")));
     fputs("  </testsuite>\n", out);
 }
 

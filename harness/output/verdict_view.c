@@ -45,6 +45,17 @@ static void view_advice(document *page, const result *run, const verdict *found)
     }
 }
 
+static void view_notices(document *page, string_list notices) {
+    if (notices.count)
+        add_block(page, BLOCK_HEADING, "Notices");
+    for (size_t i = 0; i < notices.count && i < MOST_FINDINGS; i++)
+        add_block(page, BLOCK_ITEM, notices.items[i]);
+    if (notices.count > MOST_FINDINGS)
+        add_block(page, BLOCK_ITEM,
+                  format("and %zu more; `tilemark gate` lists them all with --json or --junit",
+                         notices.count - MOST_FINDINGS));
+}
+
 static const char *tally(const result *run) {
     size_t counts[COUNT_OF(status_names)] = {0};
     FOR_EACH_ROW(row, run) { counts[row->outcome.status]++; }
@@ -61,6 +72,7 @@ void view_verdict(document *page, const result *run, const verdict *found) {
         view_findings(page, found);
         view_advice(page, run, found);
     }
+    view_notices(page, found->notices);
     if (found->rows_compared) {
         const char *change = as_ratio(mean_value(&found->speed_change));
         add_block(page, BLOCK_PARAGRAPH,
@@ -70,7 +82,9 @@ void view_verdict(document *page, const result *run, const verdict *found) {
     const char *word = found->code ? format("FAILED with %s (exit %d)",
                                             counted(found->findings.count, "finding"), found->code)
                                    : "PASSED";
-    add_block(page, BLOCK_PARAGRAPH, format("%s: %s.", word, tally(run)));
+    const char *aside =
+        found->notices.count ? format(" See %s above.", counted(found->notices.count, "notice")) : "";
+    add_block(page, BLOCK_PARAGRAPH, format("%s: %s.%s", word, tally(run), aside));
 }
 
 cJSON *verdict_json(const verdict *found) {
@@ -78,6 +92,9 @@ cJSON *verdict_json(const verdict *found) {
     cJSON_AddBoolToObject(root, "passed", !found->code);
     cJSON_AddNumberToObject(root, "exit_code", found->code);
     cJSON_AddNumberToObject(root, "rows_compared", (double)found->rows_compared);
+    cJSON *notices = cJSON_AddArrayToObject(root, "notices");
+    for (size_t i = 0; i < found->notices.count; i++)
+        cJSON_AddItemToArray(notices, cJSON_CreateString(printable(found->notices.items[i])));
     table grid = findings_table(found, found->findings.count);
     json_add_strings(root, "columns", grid.titles);
     cJSON *rows = cJSON_AddArrayToObject(root, "rows"), *row = NULL;
