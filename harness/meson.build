@@ -9,11 +9,11 @@ harness_sources = files(
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/result_view.c', 'output/verdict_view.c',
   'output/html.c', 'output/xml.c',
-  'charts/family.c', 'charts/kinds.c', 'charts/scale.c', 'charts/svg.c',
+  'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
 )
 command_sources = files(
-  'cli/flags.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c', 'cli/plan.c', 'cli/progress.c', 'cli/recorder.c',
-  'cli/resume.c', 'cli/run.c', 'cli/saved.c',
+  'cli/flags.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c', 'cli/plan.c', 'cli/progress.c', 'cli/prospects.c',
+  'cli/recorder.c', 'cli/resume.c', 'cli/run.c', 'cli/saved.c',
 )
 
 harness_library = static_library('harness', harness_sources, command_sources, dependencies: runner_dep)

@@ -24,6 +24,7 @@ typedef struct series {
 typedef struct roof {
     const char *name;
     double slope, level;
+    bool faint; // And without its name: it belongs to a device other than the first.
 } roof;
 
 typedef struct chart_axis {
@@ -33,7 +34,7 @@ typedef struct chart_axis {
 
 typedef struct chart {
     const char *id; // Such as "speedup/gemm/f32".
-    const char *title, *subtitle;
+    const char *family, *title, *subtitle;
     chart_style style;
     chart_axis x, y;
     string_list categories; // Bars are ratios, one group for each of these.
@@ -54,8 +55,12 @@ typedef struct chart_list {
 
 enum { MOST_SERIES = 8 };
 
-// Every chart for which the results have data: each kind, for each operation and precision.
-chart_list make_charts(const result *results, size_t count);
+// Every chart for which the results have data: each kind, for each operation and precision. If `pooled`,
+// different suites from one device, method and commit are drawn as one result.
+chart_list make_charts(const result *results, size_t count, bool pooled);
+
+// The id of every chart that some results could have.
+string_list all_chart_ids(void);
 
 // A whole <svg> element that needs no style sheet.
 void draw_chart(FILE *out, const chart *drawn);

@@ -4,6 +4,7 @@
 #include "judge/comparison.h"
 #include "precision.h"
 #include "results/query.h"
+#include "support/json.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -14,18 +15,33 @@
 
 const char *short_id(const test_case *test) { return strchr(strchr(test->id, '/') + 1, '/') + 1; }
 
-static void add_tracks(family *to, const result *from, tilemark_op op, tilemark_precision type) {
-    lookup by_variant = {0};
-    FOR_EACH_ROW(row, from) {
-        const tilemark_problem *problem = &row->test->problem;
-        if (problem->op != op || problem->precision != type || !row_timed(row) || !(row->outcome.gflops > 0))
+// The first result that the one given adds to: another suite, from the same device, method and commit.
+static size_t pool_of(const result *results, size_t index) {
+    size_t first = index;
+    for (size_t i = index; i-- > 0;) {
+        if (mixing_objections(&results[i], &results[index]).count)
             continue;
-        void **slot = lookup_slot(&by_variant, row->variant);
+        if (strcmp(results[i].name, results[index].name) == 0)
+            return index;
+        first = i;
+    }
+    return first;
+}
+
+// A case that is in several of a pool's suites is drawn once.
+static void add_tracks(family *to, const result *pool, const result *from, int rank, lookup *by_variant) {
+    FOR_EACH_ROW(row, from) {
+        if (family_rank(row->test) != rank || !row_timed(row) || !(row->outcome.gflops > 0))
+            continue;
+        void **slot = lookup_slot(by_variant, row->variant);
         if (!*slot)
             APPEND(*to, *slot = allocate(1, sizeof(track)));
         track *line = *slot;
-        line->from = from;
+        if (lookup_find(&line->by_case, row->test->id))
+            continue;
+        line->from = pool;
         line->name = row->variant;
+        line->pooled = line->pooled || from != pool;
         line->best_gflops = fmax(line->best_gflops, row->outcome.gflops);
         APPEND(*line, row);
         *lookup_slot(&line->by_case, row->test->id) = row;
@@ -52,11 +68,13 @@ static void keep_fastest(family *of) {
     qsort(of->items, of->count, sizeof(track *), fastest_first_peers_last);
     if (of->count <= MOST_SERIES)
         return;
-    size_t peers = 0;
-    while (peers < MOST_SERIES / 2 && of->items[of->count - peers - 1]->items[0]->peer)
-        peers++;
-    memmove(of->items + MOST_SERIES - peers, of->items + of->count - peers, peers * sizeof(track *));
-    of->where = format("%s; %d of %zu series, the fastest", of->where, MOST_SERIES, of->count);
+    size_t first_peer = of->count;
+    while (first_peer > 0 && of->items[first_peer - 1]->items[0]->peer)
+        first_peer--;
+    size_t peers = of->count - first_peer < MOST_SERIES / 2 ? of->count - first_peer : MOST_SERIES / 2;
+    if (first_peer > MOST_SERIES - peers)
+        memmove(of->items + MOST_SERIES - peers, of->items + first_peer, peers * sizeof(track *));
+    of->left_out = of->count - MOST_SERIES;
     of->count = MOST_SERIES;
 }
 
@@ -73,6 +91,9 @@ static void name_tracks(family *of) {
         if (i == 0 || from != of->items[i - 1]->from)
             APPEND(sources, *from);
         source_of[i] = sources.count - 1;
+        if (of->items[i]->pooled) // No one file stands for it.
+            sources.items[source_of[i]].path =
+                format("%s (%s)", device_name(from), json_text(from->method, "timing"));
         const char *device = format("%s%s", device_name(from), ran_on_host(from) ? " (no GPU)" : "");
         if (!contains(devices, device))
             APPEND(devices, device);
@@ -83,23 +104,35 @@ static void name_tracks(family *of) {
     of->where = join(devices, " and ");
 }
 
-family_list find_families(const result *results, size_t count) {
+static void name_family(family *of) {
+    const tilemark_problem *problem = &of->items[0]->items[0]->test->problem;
+    char *capitals = copy_text(operations[problem->op].name);
+    for (char *letter = capitals; *letter; letter++)
+        *letter = (char)toupper(*letter);
+    of->name = format("%s %s", capitals, precisions[problem->precision].name);
+    of->id = format("%s/%s", operations[problem->op].name, precisions[problem->precision].name);
+}
+
+family_list find_families(const result *results, size_t count, bool pooled) {
+    size_t *pools = allocate(count, sizeof *pools);
+    for (size_t i = 0; i < count; i++)
+        pools[i] = pooled ? pool_of(results, i) : i;
     family_list families = {0};
-    for (int op = 0; op < operation_count; op++)
-        for (int type = 0; type < precision_count; type++) {
-            char *capitals = format("%s", operations[op].name);
-            for (char *letter = capitals; *letter; letter++)
-                *letter = (char)toupper(*letter);
-            family next = {.name = format("%s %s", capitals, precisions[type].name),
-                           .id = format("%s/%s", operations[op].name, precisions[type].name)};
-            for (size_t i = 0; i < count; i++)
-                add_tracks(&next, &results[i], (tilemark_op)op, (tilemark_precision)type);
-            if (!next.count)
-                continue;
-            name_tracks(&next);
-            keep_fastest(&next);
-            qsort(next.items, next.count, sizeof(track *), by_result_peers_last);
-            APPEND(families, next);
+    for (int rank = 0; rank < family_count(); rank++) {
+        family next = {0};
+        for (size_t pool = 0; pool < count; pool++) {
+            lookup by_variant = {0};
+            for (size_t i = pool; i < count; i++)
+                if (pools[i] == pool)
+                    add_tracks(&next, &results[pool], &results[i], rank, &by_variant);
         }
+        if (!next.count)
+            continue;
+        name_family(&next);
+        name_tracks(&next);
+        keep_fastest(&next);
+        qsort(next.items, next.count, sizeof(track *), by_result_peers_last);
+        APPEND(families, next);
+    }
     return families;
 }

@@ -4,7 +4,7 @@
 #include "chart.h"
 #include "support/lookup.h"
 
-// One variant's timed rows in one result.
+// One variant's timed rows in one result, or in a pool of results that `from` is the first of.
 typedef struct track {
     const result *from;
     const char *name;
@@ -12,13 +12,14 @@ typedef struct track {
     size_t count;
     lookup by_case;
     double best_gflops;
+    bool pooled;
 } track;
 
 typedef struct family {
     const char *name, *id; // "GEMM f32" and "gemm/f32".
-    const char *where;     // The devices, and which variants were left out.
+    const char *where;     // The devices.
     track **items;         // At most MOST_SERIES: the fastest, by result, and then the peers.
-    size_t count;
+    size_t count, left_out;
 } family;
 
 typedef struct family_list {
@@ -26,7 +27,7 @@ typedef struct family_list {
     size_t count;
 } family_list;
 
-family_list find_families(const result *results, size_t count);
+family_list find_families(const result *results, size_t count, bool pooled);
 
 // The case's id without its operation and precision.
 const char *short_id(const test_case *test);

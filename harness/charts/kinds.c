@@ -3,7 +3,7 @@
 #include "family.h"
 #include "precision.h"
 #include "results/query.h"
-#include "support/json.h"
+#include "roofline.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -26,6 +26,7 @@ typedef struct sample {
     const family *of;
     const track *line;
     const result_row *row;
+    const char *line_keys; // Of the cases that a chart of lines joins.
 } sample;
 
 static point place_speedup(const sample *at) { return (point){.x = at->row->peer ? NAN : at->row->speedup}; }
@@ -76,19 +77,35 @@ static bool is_square(const tilemark_problem *problem) {
 
 static const char *keys_beyond_sizes(const result_row *row) { return strchrnul(short_id(row->test), '/'); }
 
-// A line joins square cases that differ only in size: those that are like the family's first. A ragged size
-// beside an aligned one would put a kink in it, and has a chart of its own.
-static point place_by_size(const sample *at) {
-    if (!is_square(&at->row->test->problem) || !isnan(place_ragged(at).x))
-        return (point){.x = NAN};
-    const result_row *model = at->row;
-    for (size_t i = 0; i < at->of->items[0]->count; i++)
-        if (is_square(&at->of->items[0]->items[i]->test->problem)) {
-            model = at->of->items[0]->items[i];
-            break;
+// A ragged size beside an aligned one would put a kink in a line, and has a chart of its own.
+static bool belongs_on_a_line(const sample *at) {
+    return is_square(&at->row->test->problem) && isnan(place_ragged(at).x);
+}
+
+// A line joins square cases that differ only in size. These are the other keys of the longest such line.
+static const char *keys_of_longest_line(const family *of) {
+    const char *keys = "";
+    size_t longest = 0;
+    for (size_t i = 0; i < of->count; i++) {
+        lookup lengths = {0};
+        for (size_t j = 0; j < of->items[i]->count; j++) {
+            const result_row *row = of->items[i]->items[j];
+            if (!belongs_on_a_line(&(sample){.line = of->items[i], .row = row}))
+                continue;
+            void **slot = lookup_slot(&lengths, keys_beyond_sizes(row));
+            size_t *length = *slot = *slot ? *slot : allocate(1, sizeof *length);
+            if (++*length > longest) {
+                longest = *length;
+                keys = keys_beyond_sizes(row);
+            }
         }
-    bool alike = strcmp(keys_beyond_sizes(at->row), keys_beyond_sizes(model)) == 0;
-    return (point){.x = alike ? (double)at->row->test->problem.m : NAN, .y = at->row->outcome.gflops};
+    }
+    return keys;
+}
+
+static point place_by_size(const sample *at) {
+    bool drawn = strcmp(keys_beyond_sizes(at->row), at->line_keys) == 0 && belongs_on_a_line(at);
+    return (point){.x = drawn ? (double)at->row->test->problem.m : NAN, .y = at->row->outcome.gflops};
 }
 
 static point place_by_error(const sample *at) {
@@ -96,20 +113,8 @@ static point place_by_error(const sample *at) {
                    .y = at->row->outcome.gflops};
 }
 
-// The least traffic: each operand once, half of a triangle, and the result read as well where it is an input.
 static point place_on_roofline(const sample *at) {
-    const tilemark_problem *problem = &at->row->test->problem;
-    const operation *op = &operations[problem->op];
-    bool solves = key_applies(KEY_UPLO, problem->op);
-    double elements = 0;
-    for (int i = 0; i < op->operands; i++) {
-        shape stored = op->shape_of(problem, (operand)i);
-        double passes = solves && i == OPERAND_A ? 0.5 : 1;
-        passes += i == (int)op->output && (solves || problem->beta.real != 0 || problem->beta.imag != 0);
-        elements += passes * (double)stored.rows * (double)stored.columns;
-    }
-    double bytes = elements * (double)problem->batch * (double)precisions[problem->precision].bytes;
-    return (point){.x = problem_flops(problem) / bytes, .y = at->row->outcome.gflops};
+    return (point){.x = flops_per_byte(&at->row->test->problem), .y = at->row->outcome.gflops};
 }
 
 // ---- The table ----
@@ -183,50 +188,38 @@ static void group_bars(chart *made) {
         made->subtitle = format("%s; only %zu cases shown", made->subtitle, most);
 }
 
-// The roofs of the first track's device that its precision can use.
-static void add_roofs(const family *of, chart *made) {
-    static const struct {
-        const char *key, *name;
-        unsigned precisions;
-    } units[] = {
-        {"f32", "FP32 cores", 1 << TILEMARK_F32 | 1 << TILEMARK_C32},
-        {"f64", "FP64 cores", 1 << TILEMARK_F64 | 1 << TILEMARK_C64},
-        {"tensor_f16", "FP16 tensor cores", 1 << TILEMARK_F32 | 1 << TILEMARK_F16 | 1 << TILEMARK_BF16},
-        {"tensor_tf32", "TF32 tensor cores", 1 << TILEMARK_TF32},
-        {"tensor_f64", "FP64 tensor cores", 1 << TILEMARK_F64 | 1 << TILEMARK_C64},
-    };
-    const track *first = of->items[0];
-    double bandwidth = json_number(first->from->device, "memory_gb_per_s");
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        double peak = json_number(json_member(first->from->device, "peak_gflops"), units[i].key);
-        if (isnormal(bandwidth * peak) && bandwidth > 0 && peak > 0 &&
-            units[i].precisions >> first->items[0]->test->problem.precision & 1)
-            APPEND(made->roofs, (roof){units[i].name, bandwidth, peak});
+static series make_series(const struct chart_kind *kind, sample at) {
+    series all = {.name = at.line->name, .peer = at.line->items[0]->peer};
+    for (size_t i = 0; i < at.line->count; i++) {
+        at.row = at.line->items[i];
+        point placed = kind->place(&at);
+        placed.label = short_id(at.row->test);
+        if (isnormal(placed.x))
+            APPEND(all, placed);
     }
-    made->subtitle = made->roofs.count
-                         ? format("Roofs of %s, at %.0f GB/s", device_name(first->from), bandwidth)
-                         : format("%s; its peaks are not known", made->subtitle);
+    if (all.count && kind->style == CHART_LINES)
+        qsort(all.items, all.count, sizeof(point), by_x);
+    size_t stride = all.count / MOST_POINTS + 1;
+    all.count = (all.count + stride - 1) / stride;
+    for (size_t i = 0; i < all.count; i++)
+        all.items[i] = all.items[i * stride];
+    return all;
 }
 
 static chart make_chart(const struct chart_kind *kind, const family *of) {
     chart made = {.id = format("%s/%s", kind->name, of->id),
                   .title = format("%s: %s", of->name, kind->title),
+                  .family = of->name,
                   .subtitle = of->where,
                   .style = kind->style,
                   .x = kind->x,
                   .y = kind->y};
+    const char *line_keys = kind->style == CHART_LINES ? keys_of_longest_line(of) : "";
+    if (*line_keys)
+        made.subtitle = format("%s; %s", made.subtitle, join(split(line_keys + 1, "/"), ", "));
     size_t longest = 0;
     for (size_t i = 0; i < of->count; i++) {
-        const track *line = of->items[i];
-        series drawn = {.name = line->name, .peer = line->items[0]->peer};
-        for (size_t j = 0; j < line->count; j += line->count / MOST_POINTS + 1) {
-            point at = kind->place(&(sample){of, line, line->items[j]});
-            at.label = short_id(line->items[j]->test);
-            if (isnormal(at.x))
-                APPEND(drawn, at);
-        }
-        if (drawn.count && kind->style == CHART_LINES)
-            qsort(drawn.items, drawn.count, sizeof(point), by_x);
+        series drawn = make_series(kind, (sample){.of = of, .line = of->items[i], .line_keys = line_keys});
         if (drawn.count)
             APPEND(made.all_series, drawn);
         longest = drawn.count > longest ? drawn.count : longest;
@@ -237,13 +230,25 @@ static chart make_chart(const struct chart_kind *kind, const family *of) {
         group_bars(&made);
     if (kind->place == place_on_roofline)
         add_roofs(of, &made);
+    if (of->left_out)
+        made.subtitle =
+            format("%s; %zu of %zu series, the fastest", made.subtitle, of->count, of->count + of->left_out);
     if (kind->place == place_speedup)
         made.title = format("%s %s", made.title, ran_on_host(of->items[0]->from) ? "OpenBLAS" : "cuBLAS");
     return made;
 }
 
-chart_list make_charts(const result *results, size_t count) {
-    family_list families = find_families(results, count);
+string_list all_chart_ids(void) {
+    string_list ids = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        for (int op = 0; op < operation_count; op++)
+            for (int type = 0; type < precision_count; type++)
+                APPEND(ids, format("%s/%s/%s", kinds[i].name, operations[op].name, precisions[type].name));
+    return ids;
+}
+
+chart_list make_charts(const result *results, size_t count, bool pooled) {
+    family_list families = find_families(results, count, pooled);
     chart_list charts = {0};
     for (size_t i = 0; i < families.count; i++)
         for (size_t j = 0; j < COUNT_OF(kinds); j++) {

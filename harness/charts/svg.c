@@ -12,11 +12,14 @@
 // Pixels. Text is not measured, so widths go by an average letter.
 enum { WIDTH = 760, PLOT_HEIGHT = 340, MARGIN = 20, LINE_HEIGHT = 20, LEGEND_TOP = 76, AXIS_ROOM = 56 };
 enum { BAR_HEIGHT = 13, BAR_GROUP_GAP = 6, BAR_LABEL_ROOM = 44, LONGEST_LABEL = 44 };
+enum { LONGEST_SUBTITLE = 108 }; // In letters. A longer one is set smaller.
 static const double letter_width = 7.1;
 
 #define INK "#1f2933"
 #define FAINT_INK "#616e7c"
+#define FAINT_ROOF "#b0bac5"
 #define GRID "#e4e7eb"
+#define HALO "stroke=\"white\" stroke-width=\"3\" paint-order=\"stroke\""
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart. Peers are grey.
 static const char *const colours[MOST_SERIES] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -102,12 +105,13 @@ static void draw_roof(const canvas *on, const roof *over) {
     double ridge = fmin(fmax(over->level / over->slope, start), on->x.high);
     double level = to_pixels(&on->y, over->level);
     fprintf(on->out,
-            "<path d=\"M%.1f %.1fL%.1f %.1fH%.1f\" fill=\"none\" stroke=\"" INK
-            "\" stroke-dasharray=\"5 4\"/>\n",
+            "<path d=\"M%.1f %.1fL%.1f %.1fH%.1f\" fill=\"none\" stroke=\"%s\" stroke-dasharray=\"5 4\"/>\n",
             to_pixels(&on->x, start), to_pixels(&on->y, fmin(start * over->slope, over->level)),
-            to_pixels(&on->x, ridge), level, on->x.high_px);
-    draw_text(on->out, to_pixels(&on->x, ridge) - 8, level - 4, "text-anchor=\"end\" font-size=\"12\"",
-              over->name);
+            to_pixels(&on->x, ridge), level, on->x.high_px, over->faint ? FAINT_ROOF : INK);
+    // No point lies to the left of a ridge, so the name goes there if there is room.
+    double end = fmax(to_pixels(&on->x, ridge) - 8, on->x.low_px + text_width(over->name));
+    if (!over->faint)
+        draw_text(on->out, end, level - 4, "text-anchor=\"end\" font-size=\"12\" " HALO, over->name);
 }
 
 static void draw_points(const canvas *on, const series *line, const char *colour) {
@@ -129,27 +133,37 @@ static void draw_points(const canvas *on, const series *line, const char *colour
 }
 
 static double group_height(const chart *drawn) {
-    return (double)drawn->all_series.count * BAR_HEIGHT + BAR_GROUP_GAP;
+    size_t lines = drawn->all_series.count;
+    for (size_t i = 0; lines < 2 && i < drawn->categories.count; i++)
+        lines += strlen(drawn->categories.items[i]) > LONGEST_LABEL;
+    return (double)lines * BAR_HEIGHT + BAR_GROUP_GAP;
+}
+
+// Cases may differ only in their last key, so a long id takes two lines.
+static void draw_category(FILE *out, double x, double y, const char *id) {
+    const char *attributes = "text-anchor=\"end\" font-size=\"12\"";
+    const char *rest = strlen(id) > LONGEST_LABEL ? memrchr(id, '/', LONGEST_LABEL) : NULL;
+    if (rest)
+        draw_text(out, x, y - BAR_HEIGHT / 2.0, attributes, format("%.*s", (int)(rest - id), id));
+    draw_text(out, x, rest ? y + BAR_HEIGHT / 2.0 : y, attributes, shortened(rest ? rest : id));
 }
 
 static void draw_bars(const canvas *on) {
     const chart *drawn = on->drawn;
     double left = on->x.low_px, top = on->y.high_px, parity = to_pixels(&on->x, 1);
+    double pitch = group_height(drawn), inset = (pitch - (double)drawn->all_series.count * BAR_HEIGHT) / 2;
     for (size_t i = 0; i < drawn->categories.count; i++)
-        draw_text(on->out, left - 8, top + ((double)i + 0.5) * group_height(drawn) + 4,
-                  "text-anchor=\"end\" font-size=\"12\"", shortened(drawn->categories.items[i]));
+        draw_category(on->out, left - 8, top + ((double)i + 0.5) * pitch + 4, drawn->categories.items[i]);
     draw_line(on->out, parity, top - 4, parity, on->y.low_px, "stroke=\"" INK "\" stroke-dasharray=\"4 3\"");
     for (size_t i = 0; i < drawn->all_series.count; i++) {
         const series *bars = &drawn->all_series.items[i];
         for (const point *at = bars->items; at < bars->items + bars->count; at++) {
-            double y = top + at->y * group_height(drawn) + BAR_GROUP_GAP / 2.0 + (double)i * BAR_HEIGHT;
+            double y = top + at->y * pitch + inset + (double)i * BAR_HEIGHT;
             double end = to_pixels(&on->x, at->x);
             fprintf(on->out,
                     "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" rx=\"2\" fill=\"%s\"/>\n", left,
                     y, end - left, BAR_HEIGHT - 1, colour_of(drawn, i));
-            draw_text(on->out, end + 5, y + BAR_HEIGHT - 3,
-                      "font-size=\"11\" stroke=\"white\" stroke-width=\"3\" paint-order=\"stroke\"",
-                      as_ratio(at->x));
+            draw_text(on->out, end + 5, y + BAR_HEIGHT - 3, "font-size=\"11\" " HALO, as_ratio(at->x));
         }
     }
 }
@@ -194,10 +208,11 @@ void draw_chart(FILE *out, const chart *drawn) {
         "fill=\"" INK "\">\n<rect width=\"100%%\" height=\"100%%\" rx=\"8\" fill=\"white\"/>\n",
         WIDTH, height, WIDTH, height, xml_text(drawn->title), drawn->id);
     draw_text(out, MARGIN, 32, "font-size=\"18\" font-weight=\"bold\"", drawn->title);
-    draw_text(out, MARGIN, 52, "font-size=\"12\" fill=\"" FAINT_INK "\"", drawn->subtitle);
+    double size = 12 * fmin(1, LONGEST_SUBTITLE / (double)strlen(drawn->subtitle));
+    draw_text(out, MARGIN, 52, format("font-size=\"%.3g\" fill=\"" FAINT_INK "\"", size), drawn->subtitle);
     draw_legend(out, drawn);
     draw_axes(&on);
-    for (size_t i = 0; i < drawn->roofs.count; i++)
+    for (size_t i = drawn->roofs.count; i-- > 0;)
         draw_roof(&on, &drawn->roofs.items[i]);
     if (drawn->style == CHART_BARS)
         draw_bars(&on);

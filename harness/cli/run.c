@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "progress.h"
+#include "prospects.h"
 #include "recorder.h"
 #include "results/query.h"
 #include "resume.h"
@@ -159,6 +160,7 @@ static void print_plan(const plan *steps) {
 
 static exit_code plan_and_run(session *self, tilemark_device_kind device, error *err) {
     TRY(make_plan(self->given, self->catalog, device, &self->cases, &self->steps, err));
+    TRY(check_prospects(self->given, &self->steps, device, err));
     if (!self->given->dry_run)
         return run_plan(self, err);
     print_plan(&self->steps);

@@ -6,6 +6,7 @@
 #include "support/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 void notice(const char *text) { fprintf(stderr, "tilemark: %s\n", printable(text)); }
 
@@ -24,6 +25,17 @@ exit_code read_results(string_list paths, result **results, error *err) {
     return EXIT_PASSED;
 }
 
+// Flags name variants in any letter case.
+static const char *as_spelled_in(const result *file, const char *variant) {
+    const char *found = variant;
+    FOR_EACH_ROW(row, file) {
+        if (strcmp(row->variant, variant) == 0)
+            return variant;
+        found = strcasecmp(row->variant, variant) == 0 ? row->variant : found;
+    }
+    return found;
+}
+
 exit_code read_criteria(const options *given, criteria *by, error *err) {
     if (!given->baselines.count && (given->relative_to || !isnan(given->max_slowdown)))
         return fail(err, EXIT_BAD_INPUT, "%s needs --baseline",
@@ -32,7 +44,7 @@ exit_code read_criteria(const options *given, criteria *by, error *err) {
     TRY(read_results(given->baselines, &baselines, err));
     *by = (criteria){baselines, given->baselines.count,
                      isnan(given->max_slowdown) ? DEFAULT_MAX_SLOWDOWN : given->max_slowdown,
-                     given->relative_to};
+                     given->relative_to ? as_spelled_in(baselines, given->relative_to) : NULL};
     return EXIT_PASSED;
 }
 

@@ -112,8 +112,10 @@ static void judge_speed(const side *now, const result_row *row, history *past, c
         return;
     const char *figures = by->relative_to ? format("speed-up %.3g, was %.3g", 1 / current.value, 1 / typical)
                                           : format("%.5g us, was %.5g", current.value, typical);
-    add_finding(to, FINDING_SLOWER, row, slowdown,
-                format("%.1f%% slower (%s); the limit is %g%%", 100 * slowdown, figures, 100 * allowed));
+    int decimals = slowdown - allowed < 0.0005 ? 2 : 1; // So that it does not read as equal to the limit.
+    add_finding(
+        to, FINDING_SLOWER, row, slowdown,
+        format("%.*f%% slower (%s); the limit is %g%%", decimals, 100 * slowdown, figures, 100 * allowed));
 }
 
 static void judge_row(const side *now, const result_row *row, history *past, const criteria *by,

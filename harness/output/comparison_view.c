@@ -65,6 +65,7 @@ static string_list condition_differences(const comparison *joined) {
 
 typedef struct family_mean {
     const char *family, *variant;
+    int rank;
     geometric_mean ratios[]; // One for each result.
 } family_mean;
 
@@ -84,6 +85,7 @@ static void add_ratios(family_mean_list *means, const comparison *joined, const 
     family_mean *of = *slot;
     of->family = family;
     of->variant = variant;
+    of->rank = family_rank(row->any->test);
     for (size_t i = 0; i < joined->result_count; i++)
         mean_add(&of->ratios[i], speed_ratio(row, i));
 }
@@ -101,7 +103,12 @@ static family_mean_list family_means(const comparison *joined) {
             add_ratios(&means, joined, row, row->any->variant);
         }
     }
-    return means;
+    family_mean_list ordered = {0};
+    for (int rank = 0; rank < family_count(); rank++)
+        for (size_t i = 0; i < means.count; i++)
+            if (means.items[i]->rank == rank)
+                APPEND(ordered, means.items[i]);
+    return ordered;
 }
 
 static void view_means(document *page, const comparison *joined) {

@@ -48,9 +48,38 @@ static bool same_destination(const char *a, const char *b) {
     return is_regular_path(a) && strcmp(resolved_path(a), resolved_path(b)) == 0;
 }
 
+static bool names_chart(const char *name, const char *id) {
+    return !name || glob_matches(name, id) || glob_matches(format("%s/*", name), id);
+}
+
+// Finds the first part of the name that no chart has.
+static exit_code check_chart_name(const char *name, error *err) {
+    string_list ids = all_chart_ids(), parts = split(name, "/");
+    for (size_t i = 0; i < ids.count; i++)
+        if (names_chart(name, ids.items[i]))
+            return EXIT_PASSED;
+    static const char *const nouns[] = {"kind", "operation", "precision"};
+    for (size_t part = 0; part < parts.count && part < COUNT_OF(nouns); part++) {
+        string_list known = {0};
+        bool found = false;
+        for (size_t i = 0; i < ids.count; i++) {
+            const char *word = split(ids.items[i], "/").items[part];
+            found = found || glob_matches(parts.items[part], word);
+            if (!contains(known, word))
+                APPEND(known, word);
+        }
+        if (!found)
+            return fail(err, EXIT_BAD_INPUT, "--chart %.100s: unknown %s \"%.60s\"%s", name, nouns[part],
+                        parts.items[part], suggestion(parts.items[part], known));
+    }
+    return fail(err, EXIT_BAD_INPUT, "--chart %.100s: expected KIND[/OP[/PRECISION]]", name);
+}
+
 exit_code probe_outputs(const output_paths *paths, string_list inputs, error *err) {
     if (paths->chart_name && !paths->of[FORMAT_SVG])
         return fail(err, EXIT_BAD_INPUT, "--chart needs --svg");
+    if (paths->chart_name)
+        TRY(check_chart_name(paths->chart_name, err));
     for (format_id id = 0; id < FORMAT_COUNT; id++) {
         const char *path = paths->of[id], *name = output_formats[id].name;
         for (format_id other = 0; path && other < id; other++)
@@ -67,18 +96,18 @@ exit_code probe_outputs(const output_paths *paths, string_list inputs, error *er
     return EXIT_PASSED;
 }
 
-static exit_code find_chart(report *in, const char *name, error *err) {
-    chart_list charts = make_charts(in->results, in->count);
+exit_code find_chart(report *in, const char *name, error *err) {
+    chart_list charts = make_charts(in->results, in->count, in->subject == ABOUT_RESULTS);
     string_list ids = {0};
     for (size_t i = 0; i < charts.count; i++) {
         in->chart = &charts.items[i];
-        if (!name || glob_matches(name, in->chart->id) || glob_matches(format("%s/*", name), in->chart->id))
+        if (names_chart(name, in->chart->id))
             return EXIT_PASSED;
         APPEND(ids, in->chart->id);
     }
     if (!ids.count)
-        return fail(err, EXIT_UNMEASURED, "--svg: no row was timed, so there is nothing to draw");
-    return fail(err, EXIT_BAD_INPUT, "--chart %s: these results have only %s", name, join(ids, ", "));
+        return fail(err, EXIT_UNMEASURED, "--svg: there is no timed row, and so nothing to draw");
+    return fail(err, EXIT_BAD_INPUT, "--chart %s: these rows give only %s", name, join(ids, ", "));
 }
 
 static exit_code write_output(report from, format_id id, const output_paths *paths, error *err) {

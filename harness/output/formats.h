@@ -42,6 +42,9 @@ typedef struct output_paths {
 // Tries every path, and refuses one that is also another output or one of the inputs.
 exit_code probe_outputs(const output_paths *paths, string_list inputs, error *err);
 
+// Sets the report's chart to the first of that name, or says which charts its results have.
+exit_code find_chart(report *in, const char *name, error *err);
+
 // Prints the page, to standard error if a format has taken standard output, and writes every file that it
 // can.
 exit_code publish(const report *from, const output_paths *paths, error *err);

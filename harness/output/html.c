@@ -6,6 +6,8 @@
 #include "support/memory.h"
 #include "xml.h"
 
+#include <string.h>
+
 // A browser lays out this many rows quickly. The filter searches the rest too.
 #define ROWS_SHOWN 1000
 #define TEXT_OF(number) #number
@@ -19,8 +21,9 @@ static const char style[] =
     "main { padding: 0 32px 32px; max-width: 1560px; margin: auto }\n"
     "section, svg { background: white; border-radius: 8px; box-shadow: 0 1px 3px #0002 }\n"
     "section { padding: 4px 20px 16px; margin-bottom: 16px; overflow-x: auto }\n"
-    ".summary { display: flex; flex-wrap: wrap; column-gap: 16px } .summary section { flex: 1 1 460px }\n"
-    ".charts { columns: 2 560px; column-gap: 16px }\n"
+    ".charts, .summary:has(section + section) { columns: 2 560px; column-gap: 16px }\n"
+    ".summary section { break-inside: avoid }\n"
+    "summary { margin: 12px 0; font-size: 17px; font-weight: bold; cursor: pointer }\n"
     "svg { display: block; width: 100%; height: auto; max-width: 900px; margin-bottom: 16px; break-inside: "
     "avoid }\n"
     ".item { margin: 2px 0; color: #52606d } pre { margin: 4px 0; padding: 6px 10px; background: #f0f4f8 }\n"
@@ -142,6 +145,19 @@ static void write_summary(FILE *out, const report *from, const comparison *joine
     fputs("</div>\n", out);
 }
 
+// Each operation and precision has a part of its own, which folds away.
+static void write_charts(FILE *out, chart_list charts) {
+    if (charts.count)
+        fputs("<h2>Charts</h2>\n", out);
+    for (size_t i = 0; i < charts.count;) {
+        const char *family = charts.items[i].family;
+        fprintf(out, "<details open><summary>%s</summary>\n<div class=\"charts\">\n", family);
+        while (i < charts.count && strcmp(charts.items[i].family, family) == 0)
+            draw_chart(out, &charts.items[i++]);
+        fputs("</div></details>\n", out);
+    }
+}
+
 static void write_rows(FILE *out, const report *from, const comparison *joined) {
     fputs("<h2>Rows</h2>\n<div id=\"rows\">\n<input id=\"filter\" type=\"search\" aria-label=\"Filter\" "
           "placeholder=\"Filter, such as: gemm 4096 auto\"><span id=\"count\"></span>\n",
@@ -162,13 +178,7 @@ void write_html(FILE *out, const report *from) {
         from->subject == ABOUT_COMPARISON ? join_results(from->results, from->count) : (comparison){0};
     write_head(out, from);
     write_summary(out, from, joined.results ? &joined : NULL);
-    chart_list charts = make_charts(from->results, from->count);
-    if (charts.count) {
-        fputs("<h2>Charts</h2>\n<div class=\"charts\">\n", out);
-        for (size_t i = 0; i < charts.count; i++)
-            draw_chart(out, &charts.items[i]);
-        fputs("</div>\n", out);
-    }
+    write_charts(out, make_charts(from->results, from->count, from->subject == ABOUT_RESULTS));
     write_rows(out, from, joined.results ? &joined : NULL);
     fprintf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", script);
 }

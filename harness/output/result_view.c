@@ -91,6 +91,15 @@ static void add_to_group(group_list *groups, const char *key, const result_row *
         APPEND(found->variants, row->variant);
 }
 
+static void add_speedups(table *grid, const group *of) {
+    add_cell(grid, family_of(of->first->test));
+    add_cell(grid, of->first->variant);
+    add_cell(grid, format("%zu", of->row_count));
+    add_cell(grid, as_ratio(mean_value(&of->speedup)));
+    add_cell(grid, as_ratio(of->speedup.lowest));
+    add_cell(grid, as_ratio(of->speedup.highest));
+}
+
 static void view_speedups(document *page, const result *run) {
     static const char *titles[] = {"operation",       "variant", ">cases",
                                    ">geometric mean", ">lowest", ">highest"};
@@ -103,15 +112,10 @@ static void view_speedups(document *page, const result *run) {
             add_to_group(&groups, row_key(family_of(row->test), row->variant), row);
     }
     table grid = {.titles = {titles, COUNT_OF(titles)}};
-    for (size_t i = 0; i < groups.count; i++) {
-        const group *of = groups.items[i];
-        add_cell(&grid, family_of(of->first->test));
-        add_cell(&grid, of->first->variant);
-        add_cell(&grid, format("%zu", of->row_count));
-        add_cell(&grid, as_ratio(mean_value(&of->speedup)));
-        add_cell(&grid, as_ratio(of->speedup.lowest));
-        add_cell(&grid, as_ratio(of->speedup.highest));
-    }
+    for (int rank = 0; rank < family_count(); rank++)
+        for (size_t i = 0; i < groups.count; i++)
+            if (family_rank(groups.items[i]->first->test) == rank)
+                add_speedups(&grid, groups.items[i]);
     if (groups.count)
         add_block(page, BLOCK_HEADING, format("Speed-up over %s", peer));
     add_table(page, grid);

@@ -20,10 +20,18 @@ const char *device_name(const result *from) { return json_text(from->device, "na
 bool ran_on_host(const result *from) { return strcmp(json_text(from->device, "kind"), "host") == 0; }
 
 const char *family_of(const test_case *test) {
-    return format("%s %s", operations[test->problem.op].name, precisions[test->problem.precision].name);
+    return row_key(operations[test->problem.op].name, precisions[test->problem.precision].name);
 }
 
-const char *row_key(const char *case_id, const char *variant) { return format("%s %s", case_id, variant); }
+int family_rank(const test_case *test) {
+    return (int)test->problem.op * precision_count + (int)test->problem.precision;
+}
+
+int family_count(void) { return operation_count * precision_count; }
+
+const char *row_key(const char *case_id, const char *variant) {
+    return join((string_list){(const char *[]){case_id, variant}, 2}, " ");
+}
 
 lookup index_rows(const result *from) {
     lookup index = {0};

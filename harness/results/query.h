@@ -18,6 +18,10 @@ bool ran_on_host(const result *from);
 // "gemm f32".
 const char *family_of(const test_case *test);
 
+// The place of the case's operation and precision in tables, from 0 to family_count() - 1.
+int family_rank(const test_case *test);
+int family_count(void);
+
 // What joins rows across results: the case and the variant.
 const char *row_key(const char *case_id, const char *variant);
 // From row_key to result_row.
