@@ -1,9 +1,15 @@
 """`tilemark gate` and `tilemark compare`, on results made to order."""
 
 import json
+import os
+import subprocess
 import unittest
+from pathlib import Path
 
-from support import FIXTURES, ProgramTest, result, row
+from support import FIXTURES, PROGRAM, ProgramTest, result, row
+
+# For a row of each of two files. A tree of a whole file adds about 3000.
+BYTES_PER_ROW = 6000
 
 
 def unmeasured(size, status):
@@ -28,6 +34,7 @@ class Gate(ProgramTest):
     def test_a_row_fails_when_it_is_slower_than_the_limit(self):
         self.gate([row(8, time_us=104.9)], [row(8)])
         self.gate([row(8, time_us=105.1)], [row(8)], exits=3, says=["5.1% slower", "tilemark run -f gemm"])
+        self.gate([row(8, time_us=105.02)], [row(8)], exits=3, says="5.02% slower")
         self.gate([row(8, time_us=110)], [row(8)], flags=["--max-slowdown", "11%"])
         self.gate([row(8, time_us=103)], [row(8)], flags=["--max-slowdown", "2%"], exits=3)
 
@@ -80,6 +87,7 @@ class Gate(ProgramTest):
             self.gate(new, old, flags=relative)
         self.gate([row(8, time_us=30), row(8, "cublas", 50)], old, flags=relative, exits=3, says="speed-up 1.67, was 2")
         self.gate([row(8)], [row(8)], flags=relative, exits=4)
+        self.gate(slower_gpu, old, flags=["--relative-to", "cuBLAS"])
 
     def test_thresholds_apply_by_variant_and_device_and_must_judge_something(self):
         for rules, code in [([{"min_speedup": 1.9}], 0), ([{"min_speedup": 2.1}], 3), ([{"max_error": 1}], 1),
@@ -89,6 +97,28 @@ class Gate(ProgramTest):
             rules = [{**rule, "origin": str(i)} for i, rule in enumerate(rules)]
             self.gate([row(1000, thresholds=rules), row(1000, "cublas", 200, thresholds=rules)], exits=code)
         self.gate([row(8, thresholds=[{"min_speedup": 1}])], exits=4, says="matches no timed row")
+
+    def test_any_other_rule_that_judged_no_row_gets_a_notice(self):
+        met = {"min_gflops": 0, "max_error": 8, "origin": "met"}
+        for limit in ({"max_error": 1}, {"max_slowdown": "1%"}):
+            for narrowing, cause in [({"device": "H100"}, "it is for H100, and the device is Test GPU"),
+                                     ({"variants": "simt"}, "has a row of simt"), ({"variants": "naive"}, "were skipped")]:
+                rules = [met, {**limit, **narrowing, "origin": "idle"}]
+                self.gate([row(8, thresholds=rules), row(8, "naive", None, status="skipped", thresholds=rules)],
+                          flags=["--json", "v.json", "--junit", "v.xml", "--md", "v.md"], says=[cause, "See 1 notice"])
+                self.assertRegex(*self.load("v.json")["notices"], "at idle judged no row")
+                self.assertIn(cause, self.read("v.xml"))
+                self.assertIn(cause, self.read("v.md"))
+        self.gate([row(8, "cublas", thresholds=[{"max_error": 1}])], says="only peers")
+        self.gate([row(8, thresholds=[met, {"min_gflops": 1e9, "device": "H100"}])], says="it is for H100")
+        self.assertNotIn("otice", self.gate([row(8, time_us=None, thresholds=[{"max_error": 8}])]).stdout)
+
+    def test_a_run_that_cannot_time_the_unit_of_speed_ups_is_refused_before_it_starts(self):
+        self.write("old", result([row(8), row(8, "openblas")]))
+        for flags in ("--no-peer", "--timing none"):
+            self.run_on_host(f"-f gemm --size 8 --variant naive --baseline old --relative-to openblas {flags}",
+                             exits=4, says="would not time")
+        self.assertEqual(self.files(), ["old"])
 
     def test_findings_come_worst_first_and_the_worst_code_wins(self):
         old = [row(size) for size in (1, 2, 3, 4)]
@@ -142,10 +172,46 @@ class Compare(ProgramTest):
     def test_results_with_nothing_in_common_cannot_be_compared(self):
         self.tilemark("compare", self.write("a", result([row(1)])), self.write("b", result([row(2)])), exits=4)
 
-    def test_large_results_are_judged_and_compared_in_good_time(self):
-        large = self.write("large", result([row(size) for size in range(1, 20001)]))
-        self.tilemark("gate", large, "--baseline", large, says="Compared 20000 rows", timeout=30)
-        self.tilemark("compare", large, large, timeout=30)
+
+class LargeResults(ProgramTest):
+    def write_rows(self, count):
+        """Line by line, since a child's peak memory starts from its parent's."""
+        head, tail = json.dumps(result([], row_count=count)).split('"rows": []')
+        with open(self.folder / str(count), "w", encoding="utf-8") as out:
+            out.write(head + '"rows": [' + json.dumps(row(count)))
+            out.writelines(",\n" + json.dumps(row(size)) for size in range(1, count))
+            out.write("]" + tail)
+        return str(count)
+
+    def usage(self, *arguments):
+        """CPU seconds and peak bytes, which a busy machine moves far less than it does the clock."""
+        with subprocess.Popen([PROGRAM, *arguments], cwd=self.folder, stdout=subprocess.DEVNULL) as child:
+            _, status, used = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+        self.assertEqual(child.returncode, 0)
+        return used.ru_utime + used.ru_stime, 1024 * used.ru_maxrss
+
+    def test_time_grows_as_the_rows_do_and_no_whole_tree_is_built(self):
+        few, many = self.write_rows(4000), self.write_rows(40000)
+        for command, flags in (("gate", ["--baseline"]), ("compare", [])):
+            small_s, small_bytes = self.usage(command, few, *flags, few)
+            large_s, large_bytes = self.usage(command, many, *flags, many)
+            self.assertLess(large_s, 40 * small_s)  # About 10 times, and 100 if it went as the square.
+            if b"__asan_init" not in Path(PROGRAM).read_bytes():
+                self.assertLess((large_bytes - small_bytes) / 36000, BYTES_PER_ROW)
+
+    def test_layout_changes_neither_the_verdict_nor_the_place_of_a_fault(self):
+        sound = result([row(8), row(9)], name="rows")
+        for text in (json.dumps(sound, indent=2), json.dumps(sound, sort_keys=True),
+                     json.dumps(result([row(8), row(9)], software={"rows": [row(7)]}))):
+            self.tilemark("gate", self.write("r", text), says="PASSED: 2 rows")
+        lines = json.dumps(result([row(8), row(9)], selection=0)).replace("}, {", "},\n{")
+        self.tilemark("gate", self.write("r", lines), exits=2, says='r:1:')
+        lines = lines.replace('"selection": 0', '"selection": {}')
+        for old, new, cause in [('"m": 9', '"m": -9', "r:2:"), ('"m": 9', '"m": 9, "m": 9', "duplicate key"),
+                                ("}]}", "},]}", "trailing comma"), ("},\n{", "}\n{", "r:2:1"),
+                                ("}]}", '}], "rows": []}', "duplicate key"), ('"full"', '"\\u0000"', "NUL")]:
+            self.tilemark("gate", self.write("r", lines.replace(old, new)), exits=2, says=cause)
 
 
 if __name__ == "__main__":

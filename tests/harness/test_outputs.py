@@ -58,7 +58,29 @@ class Outputs(ProgramTest):
         bars = [float(bar.get("width")) for bar in self.chart("speedup").iter(SVG + "rect") if bar.get("rx") == "2"]
         self.assertEqual([round(5 * bar / bars[0], 2) for bar in bars], [5, 2.5, 2])
         self.assertIn("0.50x", [text.text for text in self.chart("ragged/gemm/f32").iter(SVG + "text")])
-        self.tilemark("report", "r.json", "--svg", "-", "--chart", "pie", exits=2, says="roofline/gemm/f32")
+        self.tilemark("report", "r.json", "--svg", "-", "--chart", "devices", exits=2, says="roofline/gemm/f32")
+
+    def test_a_chart_that_cannot_be_drawn_is_refused_before_anything_runs_or_is_written(self):
+        for name, cause in [("spedup", 'did you mean "speedup"'), ("size/gem", "unknown operation"),
+                            ("size/gemm/f33", "unknown precision"), ("size/gemm/f32/x", "expected KIND")]:
+            self.tilemark("report", "r.json", "--csv", "c", "--svg", "s", "--chart", name, exits=2, says=cause)
+        run = "-f gemm --size 8,16 --variant naive --svg s --json j "
+        for flags in ("pie", "devices", "ragged", "speedup", "error/trsm", "error/gemm/f64", "size --case '*x8'"):
+            self.run_on_host(run + "--chart " + flags, exits=2, says="--chart")
+        for flags in ("--timing none", "--no-peer", "--no-peer --dry-run"):
+            self.run_on_host(run + flags, exits=4, says="nothing to draw")
+        self.assertEqual(self.files(), ["r.json"])
+        self.run_on_host(run + "--size 63,64 --chart 'RAG*/gemm'")
+        self.assertIn("ragged/gemm/f32", self.read("s"))
+
+    def test_suites_from_one_device_share_a_series_and_the_fastest_peers_are_kept(self):
+        self.write("more.json", result([row(4096), row(2048)], name="more"))
+        lines = ElementTree.fromstring(self.tilemark("report", "r.json", "more.json", "--svg", "-").stdout).iter(SVG + "polyline")
+        self.assertEqual([len(line.get("points").split()) for line in lines], [2, 3])
+        self.tilemark("compare", "r.json", "more.json", "--svg", "-", "--chart", "devices", says="auto, more.json")
+        files = [self.write(f"{i}", result([row(8), row(8, "cublas", 100 + i)], device=f"GPU {i}")) for i in range(5)]
+        drawn = self.tilemark("report", *files, "--svg", "-", "--chart", "roofline", says="8 of 10 series").stdout
+        self.assertEqual(set(re.findall(r"cublas, GPU (\d)", drawn)), set("0123"))
 
     def test_the_page_has_every_chart_and_needs_no_network(self):
         self.write("other.json", result(self.rows, device="Other GPU"))
@@ -79,6 +101,52 @@ class Outputs(ProgramTest):
         self.assertEqual((page.count("<b>"), page.count("</script>")), (0, 1))
         self.assertIn(HOSTILE, html.unescape(page))
         self.assertIn('| \\=1+1,"&lt;b&gt;&amp;&lt;/script&gt;\\|\\*x\\*\\`\\[a\\](b) |', self.report("--md"))
+
+
+def typed_row(precision, size, variant="auto", batch=1, keys=""):
+    """Takes 100 us. `keys` is what the id says of the three that it then sets."""
+    made = row(size, variant, precision=precision, batch=batch)
+    made["case"] = made["case"].replace("f32", precision) + keys + (f"/batch={batch}" if batch > 1 else "")
+    made["gflops"] *= batch * (4 if precision.startswith("c") else 1)
+    return {**made, "layout": "row", "transa": "T", "transb": "T"} if keys else made
+
+
+class Precisions(ProgramTest):
+    def chart(self, name, *results):
+        files = [self.write(str(i), made) for i, made in enumerate(results)]
+        return ElementTree.fromstring(self.tilemark("report", *files, "--svg", "-", "--chart", name).stdout)
+
+    def texts(self, *arguments):
+        return [text.text for text in self.chart(*arguments).iter(SVG + "text")]
+
+    def test_means_stand_together_by_precision(self):
+        self.write("r", result([typed_row(precision, 8, variant) for variant in ("auto", "simt", "cublas")
+                                for precision in ("c64", "f32")]))
+        for command, each in ((["report", "r"], 2), (["compare", "r", "r"], 4)):
+            self.assertEqual(re.findall(r"(?m)^gemm (\w+)", self.tilemark(*command).stdout), ["f32"] * each + ["c64"] * each)
+
+    def test_the_roofline_counts_each_precisions_flops_and_bytes_whatever_the_batch(self):
+        # A square GEMM has 2 size / 3 flops for each element, or four times that if it is complex.
+        for precision, size in {"f32": 600, "tf32": 600, "f64": 1200, "f16": 300, "bf16": 300, "c32": 300, "c64": 600}.items():
+            drawn = self.chart("roofline", result([typed_row(precision, size), typed_row(precision, size, batch=7)]))
+            hundred = [text.get("x") for text in drawn.iter(SVG + "text") if text.text == "100"]
+            self.assertEqual([dot.get("cx") for dot in drawn.iter(SVG + "circle")], 2 * hundred[:1], precision)
+
+    def test_roofs_suit_the_precision_and_every_device_has_them(self):
+        for precision, roof in (("c32", "FP16 tensor cores / 3: 133 TFLOPS"), ("bf16", "FP16 tensor cores: 400 TFLOPS")):
+            self.assertIn(roof, self.texts("roofline", result([typed_row(precision, 512)])))
+        self.assertIn("Test GPU; its peaks are not known", self.texts("roofline", result([typed_row("f64", 512)])))
+        drawn = self.chart("roofline", result([row(512)]), result([row(512)], device="Other GPU"))
+        self.assertEqual(sum(path.get("stroke-dasharray") == "5 4" for path in drawn.iter(SVG + "path")), 4)
+
+    def test_the_size_chart_draws_the_longest_line_and_says_which(self):
+        rows = [typed_row("f16", 16)] + [typed_row("f16", size, batch=100) for size in (32, 64)]
+        self.assertIn("Test GPU; batch=100", self.texts("size", result(rows)))
+
+    def test_bars_of_long_cases_can_be_told_apart(self):
+        rows = [typed_row("f16", 1024, variant, batch, "/layout=row/transa=T/transb=T")
+                for variant in ("auto", "cublas") for batch in (10, 100)]
+        self.assertLessEqual({"/batch=10", "/batch=100"}, set(self.texts("speedup", result(rows))))
 
 
 if __name__ == "__main__":
