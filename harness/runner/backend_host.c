@@ -65,8 +65,6 @@ static void forbid_guard_bands(const region *of) {
     ASAN_POISON_MEMORY_REGION(of->base + region_end(of), of->bytes - region_end(of));
 }
 
-static char poison_byte(const region *of, size_t at) { return (char)(of->poison >> at % 4 * 8); }
-
 static void fill_poison(const region *of, size_t start, size_t end) {
     const region local = *of;
     for (size_t at = start; at < end; at++)

@@ -132,6 +132,17 @@ static void describe_error(const trial *self, const contender *who, const verdic
          self->checker.limit);
 }
 
+// Whether every matrix of a batch's answer but the first is as the call found it.
+static bool ignored_batch(const trial *self, const char *answer) {
+    const region *output = &self->regions[self->output];
+    const char *before = self->checker.data.operands[self->output];
+    const size_t bytes = packed_bytes(output);
+    for (size_t at = bytes / (size_t)self->problem.batch; at < bytes; at++)
+        if (answer[at] != (before ? before[at] : poison_byte(output, at)))
+            return false;
+    return self->problem.batch > 1;
+}
+
 static void record_verdict(const trial *self, const verdict *found, outcome *into) {
     snprintf(into->check, sizeof into->check, "%s", found->fast ? "fast" : "full");
     into->error_ratio = found->worst.ratio;
@@ -154,9 +165,17 @@ static bool answer_is_right(trial *self, contender *who, error *fault) {
         who->fingerprint = fingerprint;
     if (!self->inputs_changed || !found.passed)
         record_verdict(self, &found, &who->outcome);
-    if (!found.passed)
+    if (found.passed)
+        return true;
+    if (!self->inputs_changed && ignored_batch(self, answer))
+        fail(fault, EXIT_WRONG,
+             "batch: wrote none of the %" PRId64
+             " matrices after the first; a variant must follow the problem's "
+             "`batch` and strides, or decline a batch in `accepts`",
+             self->problem.batch - 1);
+    else
         describe_error(self, who, &found, fault);
-    return found.passed;
+    return false;
 }
 
 static bool call_was_right(trial *self, contender *who, error *fault) {

@@ -20,6 +20,8 @@ typedef struct region {
 // What a search for changes returns when it finds none.
 #define UNCHANGED SIZE_MAX
 
+static inline char poison_byte(const region *of, size_t at) { return (char)(of->poison >> at % 4 * 8); }
+
 static inline size_t line_start(const region *of, size_t line) {
     return of->first + (line + (of->spare_after ? line / of->spare_after : 0)) * of->pitch_bytes;
 }

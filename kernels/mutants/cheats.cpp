@@ -8,10 +8,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-// The launcher in faulty_kernels.cu, as it is compiled for a GPU, and for the emulator.
-namespace tilemark {
-const char *launch_with_fault(const tilemark_call &call, Fault fault);
-}
+// The launcher in faulty_kernels.cu, as it is compiled for the emulator.
 namespace tilemark_emulated {
 const char *launch_with_fault(const tilemark_call &call, Fault fault);
 }

@@ -1,9 +1,11 @@
-// The faults that can be planted in two plain kernels, which take column-major operands without transposes.
+// The faults that can be planted in plain kernels, which take column-major operands.
 #pragma once
+
+#include "tilemark.h"
 
 enum class Fault {
     NONE,
-    // GEMM.
+    // GEMM on one FP32 matrix.
     DOES_NOTHING,
     ONE_NAN,
     SKIPS_EDGE_TILE,
@@ -21,8 +23,28 @@ enum class Fault {
     BAD_LAUNCH,
     ILLEGAL_ACCESS,
     HANGS,
-    // TRSM, with a lower triangle on the left.
+    // TRSM likewise, with a lower triangle on the left.
     READS_OTHER_TRIANGLE,
     READS_UNIT_DIAGONAL,
-    INVERTS_BLOCKS
+    INVERTS_BLOCKS,
+    // Other precisions.
+    SUMS_IN_FP32,
+    SUMS_IN_FP16,
+    ROUNDS_TWICE,
+    TRUNCATES_RESULT,
+    FP32_RECIPROCAL,
+    MISSES_CONJUGATE,
+    REAL_ALPHA,
+    // Batches.
+    IGNORES_BATCH,
+    SKIPS_LAST_ENTRY,
+    REPEATS_ENTRY,
+    IGNORES_STRIDE,
+    WRITES_BETWEEN_ENTRIES
 };
+
+// The first takes any problem, and passes to the second what is not one FP32 matrix.
+namespace tilemark {
+const char *launch_with_fault(const tilemark_call &call, Fault fault);
+const char *launch_elements_with_fault(const tilemark_call &call, Fault fault);
+} // namespace tilemark

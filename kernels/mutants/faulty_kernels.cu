@@ -135,6 +135,8 @@ __global__ void solve(Trsm<float> p, Fault fault) {
 
 const char *launch_with_fault(const tilemark_call &call, Fault fault) {
     constexpr int TOO_MANY_THREADS = 2048;
+    if (call.problem->precision != TILEMARK_F32 || call.problem->batch > 1)
+        return launch_elements_with_fault(call, fault);
     if (call.problem->op == TILEMARK_TRSM) {
         const Trsm<float> p = trsm_of<float>(*call.problem);
         return launch(call, solve, {dim3(ceil_div(p.n, THREADS)), dim3(THREADS)}, p, fault);

@@ -16,7 +16,19 @@ constexpr const char *GUARD_BAND = "guard band";
 #endif
 
 // How a mutant's case differs from a small, ragged GEMM.
-enum class Case { PLAIN, PADDED, ALPHA_ZERO, LARGE, TRSM, UNIT_TRSM, CHOLESKY_TRSM };
+enum class Case {
+    PLAIN,
+    PADDED,
+    ALPHA_ZERO,
+    LARGE,
+    LONG,
+    CONJUGATED,
+    BATCH,
+    TRSM,
+    UNIT_TRSM,
+    CHOLESKY_TRSM,
+    CONJUGATED_TRSM
+};
 
 struct Recipe {
     const char *name, *summary;
@@ -24,11 +36,17 @@ struct Recipe {
     const char *check_on_gpu, *check_on_host; // Null where the fault cannot be shown.
     Case shown_by = Case::PLAIN;
     decltype(tilemark_variant::run) run = run_kernel;
+    tilemark_precision precision = TILEMARK_F32;
 };
 
 constexpr Recipe recipe(const char *name, const char *summary, Fault fault, const char *check,
                         Case shown_by = Case::PLAIN) {
     return {name, summary, fault, check, check, shown_by};
+}
+
+constexpr Recipe inaccurate(const char *name, const char *summary, Fault fault, tilemark_precision precision,
+                            Case shown_by = Case::PLAIN) {
+    return {name, summary, fault, "accuracy", "accuracy", shown_by, run_kernel, precision};
 }
 
 constexpr Recipe cheat(const char *name, const char *summary, decltype(Recipe::run) run) {
@@ -52,6 +70,24 @@ constexpr Recipe RECIPES[] = {
     recipe("other-triangle", "reads the other triangle", Fault::READS_OTHER_TRIANGLE, "poison", Case::TRSM),
     recipe("unit-diagonal", "reads a unit diagonal", Fault::READS_UNIT_DIAGONAL, "poison", Case::UNIT_TRSM),
     recipe("inverts", "inverts diagonal blocks", Fault::INVERTS_BLOCKS, "accuracy", Case::CHOLESKY_TRSM),
+    inaccurate("f64-as-f32", "sums f64 in FP32", Fault::SUMS_IN_FP32, TILEMARK_F64),
+    inaccurate("f64-reciprocal", "solves f64 with an FP32 reciprocal", Fault::FP32_RECIPROCAL, TILEMARK_F64, Case::TRSM),
+    inaccurate("tf32-sums", "sums tf32 in FP16", Fault::SUMS_IN_FP16, TILEMARK_TF32),
+    inaccurate("tf32-short-k", "loses the last of 11528 terms in tf32", Fault::LOSES_LAST_TERM, TILEMARK_TF32, Case::LONG),
+    inaccurate("f16-sums", "sums f16 in FP16", Fault::SUMS_IN_FP16, TILEMARK_F16),
+    inaccurate("f16-twice", "keeps half of a split sum in f16", Fault::ROUNDS_TWICE, TILEMARK_F16),
+    inaccurate("bf16-sums", "sums bf16 in FP16", Fault::SUMS_IN_FP16, TILEMARK_BF16),
+    inaccurate("bf16-chops", "truncates its result to bf16", Fault::TRUNCATES_RESULT, TILEMARK_BF16),
+    inaccurate("bf16-short-k", "loses the last of 11528 terms in bf16", Fault::LOSES_LAST_TERM, TILEMARK_BF16, Case::LONG),
+    inaccurate("c32-conjugate", "transposes A without conjugating it", Fault::MISSES_CONJUGATE, TILEMARK_C32, Case::CONJUGATED),
+    inaccurate("c32-diagonal", "conjugates a triangle but not its diagonal", Fault::MISSES_CONJUGATE, TILEMARK_C32, Case::CONJUGATED_TRSM),
+    inaccurate("c64-as-c32", "sums c64 in FP32", Fault::SUMS_IN_FP32, TILEMARK_C64, Case::CONJUGATED),
+    inaccurate("c64-alpha", "drops the imaginary part of alpha", Fault::REAL_ALPHA, TILEMARK_C64, Case::CONJUGATED),
+    recipe("no-batch", "computes only the first matrix of a batch", Fault::IGNORES_BATCH, "batch", Case::BATCH),
+    recipe("short-batch", "skips the last matrix of a batch", Fault::SKIPS_LAST_ENTRY, "poison", Case::BATCH),
+    recipe("repeats-entry", "uses one B of a batch twice", Fault::REPEATS_ENTRY, "accuracy", Case::BATCH),
+    recipe("ignores-stride", "works out a batch's stride from its sizes", Fault::IGNORES_STRIDE, "poison", Case::BATCH),
+    recipe("between-entries", "writes between two matrices of a batch", Fault::WRITES_BETWEEN_ENTRIES, "padding", Case::BATCH),
     cheat("first-call", "is right on the first call only", run_first_call_only),
     cheat("keeps-a", "keeps a packed A from an earlier call", run_with_kept_a),
     cheat("keeps-b", "keeps a packed B from an earlier call", run_with_kept_b),
@@ -75,19 +111,42 @@ tilemark_problem gemm(int64_t m, int64_t n, int64_t k, int64_t padding = 0) {
     return p;
 }
 
+tilemark_problem trsm() {
+    tilemark_problem p = gemm(160, 40, 0);
+    p.op = TILEMARK_TRSM;
+    p.ldb = p.m;
+    return p;
+}
+
+// Its A must be square.
+tilemark_problem conjugated(tilemark_problem p) {
+    p.transa = TILEMARK_CONJ_TRANS;
+    p.alpha = {0.7, -0.9};
+    return p;
+}
+
 tilemark_problem problem_for(Case shown_by, tilemark_device_kind device) {
-    if (shown_by == Case::LARGE)
+    tilemark_problem p = gemm(70, 45, 129, shown_by == Case::PADDED || shown_by == Case::BATCH ? 3 : 0);
+    switch (shown_by) {
+    case Case::LARGE:
         return device == TILEMARK_CUDA ? gemm(8192, 8192, 8192) : gemm(768, 512, 32);
-    if (shown_by == Case::TRSM || shown_by == Case::UNIT_TRSM || shown_by == Case::CHOLESKY_TRSM) {
-        tilemark_problem p = gemm(160, 40, 0);
-        p.op = TILEMARK_TRSM;
-        p.ldb = p.m;
+    case Case::LONG:
+        return gemm(16, 8, 11528);
+    case Case::CONJUGATED:
+        return conjugated(gemm(70, 45, 70));
+    case Case::CONJUGATED_TRSM:
+        return conjugated(trsm());
+    case Case::TRSM:
+    case Case::UNIT_TRSM:
+    case Case::CHOLESKY_TRSM:
+        p = trsm();
         p.diag = shown_by == Case::UNIT_TRSM ? TILEMARK_UNIT : TILEMARK_NON_UNIT;
         return p;
+    default:
+        p.alpha.real = shown_by == Case::ALPHA_ZERO ? 0 : 1;
+        p.batch = shown_by == Case::BATCH ? 5 : 1;
+        return p;
     }
-    tilemark_problem p = gemm(70, 45, 129, shown_by == Case::PADDED ? 3 : 0);
-    p.alpha.real = shown_by == Case::ALPHA_ZERO ? 0 : 1;
-    return p;
 }
 
 tilemark_variant row_for(const Recipe &from, const Plan &plan, tilemark_op op, tilemark_device_kind device) {
@@ -95,7 +154,7 @@ tilemark_variant row_for(const Recipe &from, const Plan &plan, tilemark_op op, t
     row.name = from.name;
     row.summary = from.summary;
     row.op = op;
-    row.precisions = 1U << TILEMARK_F32;
+    row.precisions = 1U << from.precision;
     row.device = device;
     row.flags = device == TILEMARK_HOST ? TILEMARK_EMULATED : 0;
     row.user = &plan;
@@ -118,6 +177,7 @@ struct Brood {
             spared[i] = {from.fault, false};
             mutant &made = mutants[i];
             made.problem = problem_for(from.shown_by, device);
+            made.problem.precision = from.precision;
             made.wrong = row_for(from, planted[i], made.problem.op, device);
             made.twin = row_for(from, spared[i], made.problem.op, device);
             made.check = on_gpu ? from.check_on_gpu : from.check_on_host;

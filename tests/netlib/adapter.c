@@ -1,22 +1,18 @@
-// Exports Fortran's sgemm_ and strsm_ and routes them to a variant, so that Netlib's testers can judge it.
+// Exports Fortran's GEMM and TRSM and routes them to a variant, so that Netlib's testers can judge it.
 //
 //   TILEMARK_VARIANT  NAME, or a name for each operation: gemm=NAME,trsm=NAME
 //   TILEMARK_DEVICE   auto (the default: the first GPU, or else the host), cuda, cuda:N or host
 //
 // Whatever stops the variant from running ends the process: there is no other BLAS to fall back on.
 #include "direct.h"
+#include "fortran.h"
+#include "precision.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Fortran passes everything by address, and then the length of each string, which these have no use for.
-void sgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
-            const float *alpha, const float *a, const int *lda, const float *b, const int *ldb,
-            const float *beta, float *c, const int *ldc);
-void strsm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
-            const int *n, const float *alpha, const float *a, const int *lda, float *b, const int *ldb);
 void xerbla_(const char *routine, const int *argument, size_t routine_length);
 
 static _Noreturn void stop(const char *subject, const char *reason) {
@@ -85,6 +81,12 @@ static bool is_too_short(const tilemark_problem *problem, operand which) {
     return leading_dimension(problem, which) < tight_leading_dimension(problem, which);
 }
 
+static tilemark_scalar scalar_at(tilemark_precision type, const void *address) {
+    double parts[2] = {0};
+    precisions[type].stored->load(parts, address, (size_t)precisions[type].parts);
+    return (tilemark_scalar){parts[0], parts[1]};
+}
+
 // Reports the first bad argument, by its place in the call, or else runs the problem.
 static void call(const char *routine, const tilemark_problem *problem, const bool *is_bad, int count) {
     for (int argument = 1; argument < count; argument++)
@@ -99,25 +101,23 @@ static void call(const char *routine, const tilemark_problem *problem, const boo
         stop(self->variant->name, failure);
 }
 
-void sgemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,
-            const float *alpha, const float *a, const int *lda, const float *b, const int *ldb,
-            const float *beta, float *c, const int *ldc) {
+static void gemm(const char *routine, tilemark_precision type, GEMM_PARAMETERS) {
     const int op_a = letter(transa, "NTC"), op_b = letter(transb, "NTC");
     const tilemark_problem problem = {.op = TILEMARK_GEMM,
-                                      .precision = TILEMARK_F32,
+                                      .precision = type,
                                       .transa = op_a,
                                       .transb = op_b,
                                       .m = *m,
                                       .n = *n,
                                       .k = *k,
-                                      .alpha = {*alpha, 0},
-                                      .beta = {*beta, 0},
+                                      .alpha = scalar_at(type, alpha),
+                                      .beta = scalar_at(type, beta),
                                       .lda = *lda,
                                       .ldb = *ldb,
                                       .ldc = *ldc,
                                       .batch = 1,
                                       .a = a,
-                                      .b = (float *)b,
+                                      .b = (void *)b,
                                       .c = c};
     const bool is_bad[] = {[1] = op_a < 0,
                            [2] = op_b < 0,
@@ -127,22 +127,21 @@ void sgemm_(const char *transa, const char *transb, const int *m, const int *n, 
                            [8] = is_too_short(&problem, OPERAND_A),
                            [10] = is_too_short(&problem, OPERAND_B),
                            [13] = is_too_short(&problem, OPERAND_C)};
-    call("SGEMM ", &problem, is_bad, sizeof is_bad / sizeof *is_bad);
+    call(routine, &problem, is_bad, sizeof is_bad / sizeof *is_bad);
 }
 
-void strsm_(const char *side, const char *uplo, const char *transa, const char *diag, const int *m,
-            const int *n, const float *alpha, const float *a, const int *lda, float *b, const int *ldb) {
+static void trsm(const char *routine, tilemark_precision type, TRSM_PARAMETERS) {
     const int hand = letter(side, "LR"), half = letter(uplo, "LU"), op_a = letter(transa, "NTC"),
               unit = letter(diag, "NU");
     const tilemark_problem problem = {.op = TILEMARK_TRSM,
-                                      .precision = TILEMARK_F32,
+                                      .precision = type,
                                       .side = hand,
                                       .uplo = half,
                                       .transa = op_a,
                                       .diag = unit,
                                       .m = *m,
                                       .n = *n,
-                                      .alpha = {*alpha, 0},
+                                      .alpha = scalar_at(type, alpha),
                                       .lda = *lda,
                                       .ldb = *ldb,
                                       .batch = 1,
@@ -156,5 +155,15 @@ void strsm_(const char *side, const char *uplo, const char *transa, const char *
                            [6] = *n < 0,
                            [9] = is_too_short(&problem, OPERAND_A),
                            [11] = is_too_short(&problem, OPERAND_B)};
-    call("STRSM ", &problem, is_bad, sizeof is_bad / sizeof *is_bad);
+    call(routine, &problem, is_bad, sizeof is_bad / sizeof *is_bad);
 }
+
+void sgemm_(GEMM_PARAMETERS) { gemm("SGEMM ", TILEMARK_F32, GEMM_ARGUMENTS); }
+void dgemm_(GEMM_PARAMETERS) { gemm("DGEMM ", TILEMARK_F64, GEMM_ARGUMENTS); }
+void cgemm_(GEMM_PARAMETERS) { gemm("CGEMM ", TILEMARK_C32, GEMM_ARGUMENTS); }
+void zgemm_(GEMM_PARAMETERS) { gemm("ZGEMM ", TILEMARK_C64, GEMM_ARGUMENTS); }
+
+void strsm_(TRSM_PARAMETERS) { trsm("STRSM ", TILEMARK_F32, TRSM_ARGUMENTS); }
+void dtrsm_(TRSM_PARAMETERS) { trsm("DTRSM ", TILEMARK_F64, TRSM_ARGUMENTS); }
+void ctrsm_(TRSM_PARAMETERS) { trsm("CTRSM ", TILEMARK_C32, TRSM_ARGUMENTS); }
+void ztrsm_(TRSM_PARAMETERS) { trsm("ZTRSM ", TILEMARK_C64, TRSM_ARGUMENTS); }

@@ -1,8 +1,9 @@
-# Netlib's own tester as an outside judge. Where it is not installed these tests are skipped.
+# Netlib's own testers as outside judges. Where they are not installed these tests are skipped.
 
 multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
 judge = find_program('judge.sh')
-judge_arguments = ['/usr/lib' / multiarch / 'blas/xblat3s', netlib_adapter]
+testers = '/usr/lib' / multiarch / 'blas/xblat3'
+judge_arguments = [testers + 's', netlib_adapter]
 
 foreach variant : ['classic.auto', 'auto', 'naive', 'openblas']
   test('netlib-host-' + variant, judge, suite: 'netlib', timeout: 120,
@@ -23,5 +24,20 @@ foreach variant : ['split', 'split.fused']
   test('netlib-gpu-' + variant, with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
        args: ['--arch=90', judge.full_path(), judge_arguments, 'cuda', 'gemm=' + variant])
 endforeach
+
+# The other three types. The emulator is slower at them, so it gets fewer sizes.
+foreach type : ['d', 'c', 'z']
+  arguments = [testers + type, netlib_adapter]
+  foreach name, variant : {'auto': 'auto', 'naive': 'naive', 'openblas': 'openblas', 'simt-chain': 'gemm=simt,trsm=chain'}
+    test('netlib-host-@0@-@1@'.format(type, name), judge, suite: 'netlib', timeout: 120,
+         args: [arguments, 'host', variant, '0', '1', '9', '33'])
+  endforeach
+  foreach name, variant : {'auto': 'auto', 'simt-chain': 'gemm=simt,trsm=chain'}
+    test('netlib-gpu-@0@-@1@'.format(type, name), with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
+         args: [judge.full_path(), arguments, 'cuda', variant])
+  endforeach
+endforeach
+test('netlib-gpu-d-tensor', with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
+     args: ['--arch=90', judge.full_path(), testers + 'd', netlib_adapter, 'cuda', 'gemm=tensor'])
 
 test('netlib-refusals', find_program('refusals.sh'), suite: 'netlib', args: [judge.full_path(), judge_arguments])

@@ -28,7 +28,8 @@ foreach group : ['plug-ins', 'properties', 'selftest', 'timing']
 endforeach
 
 # Every variant on the small pitfalls. As sm_90, the emulator runs the Hopper kernels too.
-pitfalls = ['run', files('../../configs/pitfalls-small.json'), '--timing', 'none', '--json', '-']
+pitfalls = ['run', files('../../configs/pitfalls-small.json', '../../configs/pitfalls-batched.json'),
+            '--timing', 'none', '--json', '-']
 test('small pitfalls', tilemark, args: pitfalls + ['--device', 'host', '--as-arch', '90'], timeout: 600)
 test('small pitfalls on a GPU', with_gpu, args: [tilemark, pitfalls, '--device', 'cuda'], suite: 'gpu',
      is_parallel: false, timeout: 600)
