@@ -29,10 +29,10 @@ static void fold_block(void *context, block part, desk *at) {
     read_block(work->from, part, at->tiles[0]);
     for (int p = 0; p < work->from->type->parts; p++)
         for (int64_t j = 0; j < part.columns; j++) {
-            double sum = 0;
+            long double sum = 0; // Or its own rounding would be as large as that of f64 answers.
             for (int64_t i = 0; i < part.rows; i++)
-                sum += weights[i] * at->tiles[0][p][j][i];
-            at->tiles[1][p][j][0] = sum;
+                sum += (long double)weights[i] * at->tiles[0][p][j][i];
+            at->tiles[1][p][j][0] = (double)sum;
         }
     write_block(work->to, (block){part.entry, part.row / TILE, part.column, 1, part.columns}, at->tiles[1]);
 }

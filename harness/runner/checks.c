@@ -132,15 +132,15 @@ static void describe_error(const trial *self, const contender *who, const verdic
          self->checker.limit);
 }
 
-// Whether every matrix of a batch's answer but the first is as the call found it.
+// Whether the first matrix of a batch's answer is the only one that is not as the call found it.
 static bool ignored_batch(const trial *self, const char *answer) {
     const region *output = &self->regions[self->output];
     const char *before = self->checker.data.operands[self->output];
     const size_t bytes = packed_bytes(output);
-    for (size_t at = bytes / (size_t)self->problem.batch; at < bytes; at++)
-        if (answer[at] != (before ? before[at] : poison_byte(output, at)))
-            return false;
-    return self->problem.batch > 1;
+    size_t changed_end = bytes;
+    for (size_t at = bytes; at-- > 0 && answer[at] == (before ? before[at] : poison_byte(output, at));)
+        changed_end = at;
+    return self->problem.batch > 1 && changed_end > 0 && changed_end <= bytes / (size_t)self->problem.batch;
 }
 
 static void record_verdict(const trial *self, const verdict *found, outcome *into) {
@@ -169,10 +169,9 @@ static bool answer_is_right(trial *self, contender *who, error *fault) {
         return true;
     if (!self->inputs_changed && ignored_batch(self, answer))
         fail(fault, EXIT_WRONG,
-             "batch: wrote none of the %" PRId64
-             " matrices after the first; a variant must follow the problem's "
-             "`batch` and strides, or decline a batch in `accepts`",
-             self->problem.batch - 1);
+             "batch: wrote only the first of %" PRId64
+             " matrices; follow the problem's `batch` and strides, or decline batches in `accepts`",
+             self->problem.batch);
     else
         describe_error(self, who, &found, fault);
     return false;

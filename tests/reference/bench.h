@@ -32,3 +32,4 @@ size_t element_count(const tilemark_problem *problem, operand which);
 
 int run_data_tests(void);
 int run_judging_tests(void);
+int run_precision_tests(void);

@@ -1,8 +1,11 @@
 // The data patterns are what the manual says they are.
 #include "bench.h"
 
+#include "random.h"
+
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static const float *values_of(const bench *from, operand which) { return from->checker.data.operands[which]; }
 
@@ -96,6 +99,25 @@ static void data_depend_on_the_seed_and_differ_between_operands_and_matrices(voi
     close_bench(&second);
 }
 
+// A stored result is a baseline only while its case has the same data.
+static void f32_data_are_those_of_every_release(void **state) {
+    (void)state;
+    uint64_t hash = 0;
+    for (int i = 0; i < 2 * (PATTERN_CHOLESKY + 1); i++) {
+        tilemark_problem problem = i % 2 ? trsm(40, 33) : gemm(40, 33, 35);
+        problem.beta.real = 1, problem.transa = TILEMARK_TRANS, problem.batch = 2;
+        bench made = open_bench(problem, i / 2, false);
+        for (operand which = OPERAND_A; (int)which < operations[problem.op].operands; which++)
+            for (size_t at = 0; at < element_count(&problem, which); at++) {
+                uint32_t bits;
+                memcpy(&bits, &values_of(&made, which)[at], sizeof bits);
+                hash = random_bits(hash, bits);
+            }
+        close_bench(&made);
+    }
+    assert_int_equal(hash, 0xc84ae9fa5a65e2f4U);
+}
+
 static void operands_that_must_not_be_read_have_no_data(void **state) {
     (void)state;
     tilemark_problem problem = gemm(4, 4, 4);
@@ -177,6 +199,7 @@ int run_data_tests(void) {
         cmocka_unit_test(wide_data_span_eighty_binades),
         cmocka_unit_test(special_data_hold_every_kind_and_leave_most_results_finite),
         cmocka_unit_test(data_depend_on_the_seed_and_differ_between_operands_and_matrices),
+        cmocka_unit_test(f32_data_are_those_of_every_release),
         cmocka_unit_test(operands_that_must_not_be_read_have_no_data),
         cmocka_unit_test(a_triangle_is_scaled_and_the_rest_is_poison),
         cmocka_unit_test(the_cholesky_factor_multiplies_back_to_its_kernel_matrix),

@@ -40,11 +40,13 @@ static void the_example_is_checked_and_timed(void **state) {
     run_settings settings = test_settings();
     settings.timing = TIMING_HOT;
     runner *device = open_runner(settings);
-    for (int variation = 0; variation < (tested_device == DEVICE_HOST ? 32 : 4); variation++) {
+    for (int variation = 0; variation < (tested_device == DEVICE_HOST ? 32 : 12); variation++) {
         test_case test = gemm_case(37, 21, 45);
         tilemark_problem *p = &test.problem;
         p->alpha.real = variation & 1 ? 0 : 0.7, p->beta.real = variation & 2 ? 0 : 1.3;
-        p->transa = variation >> 2 & 1, p->transb = variation >> 3 & 1, p->layout = variation >> 4;
+        p->precision = variation % 3 ? TILEMARK_F64 : TILEMARK_F32, p->batch = 1 + variation % 5;
+        if (tested_device == DEVICE_HOST)
+            p->transa = variation >> 2 & 1, p->transb = variation >> 3 & 1, p->layout = variation >> 4;
         pad_case(&test, 2);
         const outcome found = run_one(device, example, test);
         assert_outcome(&found, ROW_PASS, "");
@@ -68,6 +70,30 @@ static void a_plugin_of_version_1_still_loads_and_runs(void **state) {
     assert_outcome(&found, ROW_PASS, "");
     assert_string_equal(found.choice.kernel, "inner products");
     assert_int_equal(found.choice.arithmetic.products_per_flop, 2);
+    test.problem.precision = TILEMARK_F16;
+    assert_runs_as(host, old, test, ROW_SKIPPED, "has no f16");
+    runner_close(host);
+}
+
+static const char *run_first_matrix(const tilemark_call *call, tilemark_choice *choice) {
+    tilemark_problem one = *call->problem;
+    one.batch = 1;
+    return run_rightly(&(tilemark_call){.problem = &one}, choice);
+}
+
+static void a_plugin_that_never_looks_at_the_batch_is_told_so(void **state) {
+    (void)state;
+    const tilemark_variant rows[] = {host_row(TILEMARK_GEMM, run_first_matrix),
+                                     host_row(TILEMARK_TRSM, run_first_matrix)};
+    test_case tests[] = {gemm_case(9, 8, 7), gemm_case(9, 8, 7), trsm_case(9, 8)};
+    tests[1].problem.beta.real = 1;
+    runner *host = open_runner(test_settings());
+    for (size_t i = 0; i < sizeof tests / sizeof *tests; i++) {
+        const tilemark_variant *row = &rows[tests[i].problem.op];
+        assert_runs_as(host, row, tests[i], ROW_PASS, "");
+        tests[i].problem.batch = 4;
+        assert_runs_as(host, row, tests[i], ROW_WRONG, "batch: wrote only the first of 4 matrices");
+    }
     runner_close(host);
 }
 
@@ -119,6 +145,7 @@ static void a_faulty_plugin_is_refused_with_its_fault(void **state) {
 int run_plugin_tests(void) {
     const struct CMUnitTest anywhere[] = {cmocka_unit_test(the_example_is_checked_and_timed)};
     const struct CMUnitTest on_host[] = {cmocka_unit_test(a_plugin_of_version_1_still_loads_and_runs),
+                                         cmocka_unit_test(a_plugin_that_never_looks_at_the_batch_is_told_so),
                                          cmocka_unit_test(a_file_that_is_no_plugin_is_refused),
                                          cmocka_unit_test(a_faulty_plugin_is_refused_with_its_fault)};
     return cmocka_run_group_tests(anywhere, NULL, NULL) +

@@ -1,0 +1,245 @@
+// Each precision's formats, data and limit are what the manual says they are.
+#include "bench.h"
+
+#include "limit.h"
+#include "random.h"
+
+#include <complex.h>
+#include <float.h>
+#include <stdlib.h>
+
+// ---- Formats ----
+
+static uint16_t code_of(tilemark_precision type, double value) {
+    uint16_t code;
+    precisions[type].stored->store(&code, &value, 1);
+    return code;
+}
+
+static double value_of(tilemark_precision type, uint16_t code) {
+    double value;
+    precisions[type].stored->load(&value, &code, 1);
+    return value;
+}
+
+static void sixteen_bit_codes_are_the_standard_ones(void **state) {
+    (void)state;
+    const struct {
+        tilemark_precision type;
+        uint16_t code;
+        double value;
+    } known[] = {{TILEMARK_F16, 0x3C00, 1},           {TILEMARK_F16, 0xC100, -2.5},
+                 {TILEMARK_F16, 0x7BFF, 65504},       {TILEMARK_F16, 0x0001, 0x1p-24},
+                 {TILEMARK_F16, 0xFC00, -INFINITY},   {TILEMARK_BF16, 0x3F80, 1},
+                 {TILEMARK_BF16, 0xC020, -2.5},       {TILEMARK_BF16, 0x0001, 0x1p-133},
+                 {TILEMARK_BF16, 0x7F7F, 0x1.FEp127}, {TILEMARK_BF16, 0x7F80, INFINITY}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        assert_int_equal(code_of(known[i].type, known[i].value), known[i].code);
+        assert_true(value_of(known[i].type, known[i].code) == known[i].value);
+    }
+    assert_true(code_of(TILEMARK_F16, 65519) == 0x7BFF && code_of(TILEMARK_F16, 65520) == 0x7C00);
+    assert_true(code_of(TILEMARK_BF16, DBL_MAX) == 0x7F80);
+}
+
+static void storing_rounds_to_the_nearest_and_ties_to_even(void **state) {
+    (void)state;
+    for (tilemark_precision type = TILEMARK_F16; type <= TILEMARK_BF16; type++) {
+        assert_true(isnan(value_of(type, code_of(type, NAN))));
+        for (int code = 0; isfinite(value_of(type, code + 1)); code++) {
+            const double middle = (value_of(type, code) + value_of(type, code + 1)) / 2;
+            assert_int_equal(code_of(type, nextafter(middle, 0)), code);
+            assert_int_equal(code_of(type, middle), code + code % 2);
+            assert_int_equal(code_of(type, -nextafter(middle, INFINITY)), 0x8000 + code + 1);
+        }
+    }
+}
+
+static void poison_is_nan_in_every_precision(void **state) {
+    (void)state;
+    for (int type = 0; type < precision_count; type++) {
+        const number_format *format = precisions[type].stored;
+        const uint32_t words[] = {format->poison, format->poison, format->poison, format->poison};
+        double values[2];
+        format->load(values, memcpy(&(double[2]){0}, words, sizeof words), 2);
+        assert_true(isnan(values[0]) && isnan(values[1]));
+    }
+}
+
+// ---- A GEMM of any precision, without transposes ----
+
+typedef struct product {
+    checker checker;
+    void *memory;
+    matrix a, b, answer;
+} product;
+
+static long double complex number_at(const matrix *in, int64_t row, int64_t column) {
+    const tilemark_scalar z = read_element(in, 0, row, column);
+    return z.real + z.imag * I;
+}
+
+// The answer with next to no error but its last rounding, from the first `depth` terms.
+static void work_out(product *self, int64_t depth) {
+    for (int64_t j = 0; j < self->answer.columns; j++)
+        for (int64_t i = 0; i < self->answer.rows; i++) {
+            long double complex sum = 0;
+            for (int64_t l = 0; l < depth; l++)
+                sum += number_at(&self->a, i, l) * number_at(&self->b, l, j);
+            write_element(&self->answer, 0, i, j,
+                          (tilemark_scalar){(double)creall(sum), (double)cimagl(sum)});
+        }
+}
+
+static product open_product(tilemark_precision type, tilemark_problem problem, pattern_id data, bool fast) {
+    problem.precision = type;
+    const dataset wanted = dataset_for(&problem, data, 1);
+    product made = {.memory = aligned_alloc(64, (size_t)checker_bytes(&wanted, fast))};
+    checker_open(&made.checker, &wanted, fast, made.memory);
+    made.a = stored_matrix(&problem, OPERAND_A, made.checker.data.operands[OPERAND_A]);
+    made.b = stored_matrix(&problem, OPERAND_B, made.checker.data.operands[OPERAND_B]);
+    made.answer = stored_matrix(&problem, OPERAND_C, made.checker.staging);
+    work_out(&made, problem.k);
+    return made;
+}
+
+static verdict verdict_on(product *self) { return checker_judge(&self->checker, self->answer.data); }
+
+// Gives a 1 x 1 product these terms, and says whether that answer passes.
+static bool passes(tilemark_precision type, pattern_id data, const double *terms, int count, double answer) {
+    product made = open_product(type, gemm(1, 1, count), data, false);
+    for (int l = 0; l < count; l++) {
+        write_element(&made.a, 0, 0, l, (tilemark_scalar){terms[l], 0});
+        write_element(&made.b, 0, l, 0, (tilemark_scalar){1, 0});
+    }
+    write_element(&made.answer, 0, 0, 0, (tilemark_scalar){answer, 0});
+    const bool passed = verdict_on(&made).passed;
+    free(made.memory);
+    return passed;
+}
+
+// ---- Data ----
+
+static void tf32_factors_have_eleven_digits(void **state) {
+    (void)state;
+    product made = open_product(TILEMARK_TF32, gemm(64, 1, 64), PATTERN_SPECIAL, false);
+    uint32_t any = 0;
+    for (size_t i = 0; i < 64 * 64; i++)
+        any |= ((const uint32_t *)made.a.data)[i];
+    assert_int_equal(any & 0x3FFF, 0x2000);
+    free(made.memory);
+}
+
+static void long_positive_sums_stay_within_f16(void **state) {
+    (void)state;
+    product made = open_product(TILEMARK_F16, gemm(1, 1, 300000), PATTERN_POSITIVE, false);
+    assert_in_range((int64_t)fmin(1e6, read_element(&made.answer, 0, 0, 0).real), 4096, 32768);
+    free(made.memory);
+}
+
+// ---- Verdicts ----
+
+static void every_pattern_passes_a_right_answer_and_fails_a_lost_term(void **state) {
+    (void)state;
+    for (int type = 0; type < precision_count; type++)
+        for (pattern_id data = PATTERN_UNIFORM; data <= PATTERN_SPECIAL; data++) {
+            product made = open_product(type, gemm(33, 32, 71), data, false);
+            const verdict right = verdict_on(&made);
+            work_out(&made, 70);
+            if (!right.passed || !(right.relative_error < 0.01) || verdict_on(&made).passed)
+                fail_msg("%s on %s data", precisions[type].name, patterns[data].name);
+            free(made.memory);
+        }
+}
+
+static double limit_of(tilemark_precision type, pattern_id data) {
+    tilemark_problem problem = gemm(1, 1, 400);
+    problem.precision = type;
+    const dataset wanted = dataset_for(&problem, data, 1);
+    return error_limit(&wanted);
+}
+
+static void only_tensor_precisions_are_allowed_truncation(void **state) {
+    (void)state;
+    for (int type = 0; type < precision_count; type++) {
+        const bool truncates = type == TILEMARK_TF32 || type == TILEMARK_F16 || type == TILEMARK_BF16;
+        assert_true(limit_of(type, PATTERN_UNIFORM) == (truncates ? 36 : 16));
+        assert_true(limit_of(type, PATTERN_NORMAL) == (truncates ? 56 : 36));
+        assert_true(limit_of(type, PATTERN_POSITIVE) == (truncates ? 136 : 36));
+        assert_true(limit_of(type, PATTERN_INTEGER) == 0);
+    }
+}
+
+static void a_narrow_result_may_round_once(void **state) {
+    (void)state;
+    // Between 2048 and 4096, f16 holds the even numbers.
+    const double tie[] = {2048, 1}, clear[] = {2048, 1.125}, below_binade[] = {2047, 0.25};
+    assert_true(passes(TILEMARK_F16, PATTERN_UNIFORM, clear, 2, 2050));
+    assert_false(passes(TILEMARK_F16, PATTERN_UNIFORM, clear, 2, 2048));
+    assert_false(passes(TILEMARK_F16, PATTERN_UNIFORM, below_binade, 2, 2048));
+    assert_true(passes(TILEMARK_F16, PATTERN_UNIFORM, tie, 2, 2050));
+    // An exact sum has one right rounding.
+    assert_true(passes(TILEMARK_F16, PATTERN_INTEGER, tie, 2, 2048));
+    assert_false(passes(TILEMARK_F16, PATTERN_INTEGER, tie, 2, 2050));
+}
+
+static void f16_overflows_where_a_right_sum_could(void **state) {
+    (void)state;
+    const double under[] = {65504, 8}, brink[] = {65504, 15.99}, over[] = {65504, 24};
+    assert_false(passes(TILEMARK_F16, PATTERN_UNIFORM, under, 2, INFINITY));
+    assert_true(passes(TILEMARK_F16, PATTERN_UNIFORM, brink, 2, INFINITY));
+    assert_true(passes(TILEMARK_F16, PATTERN_UNIFORM, brink, 2, 65504));
+    assert_true(passes(TILEMARK_F16, PATTERN_UNIFORM, over, 2, INFINITY));
+    assert_false(passes(TILEMARK_F16, PATTERN_UNIFORM, over, 2, -INFINITY));
+    assert_false(passes(TILEMARK_F16, PATTERN_UNIFORM, over, 2, 65504));
+}
+
+static void long_double_settles_a_near_miss_in_f64(void **state) {
+    (void)state;
+    // The sum is 1 + 0.4 eps, which a double holds as 1. Its errors are 16.4 and 15.6 eps, not 16.
+    const double terms[] = {1, 0.4 * DBL_EPSILON};
+    assert_false(passes(TILEMARK_F64, PATTERN_UNIFORM, terms, 2, 1 - 16 * DBL_EPSILON));
+    assert_true(passes(TILEMARK_F64, PATTERN_UNIFORM, terms, 2, 1 + 16 * DBL_EPSILON));
+}
+
+static void the_fast_check_finds_one_wrong_element_in_every_precision(void **state) {
+    (void)state;
+    enum { ROWS = 300, COLUMNS = 200, DEPTH = 9 };
+    for (int type = 0; type < precision_count; type++) {
+        const precision *of = &precisions[type];
+        // A test ratio of 100, or 64 units in the last place of a narrow result of 1.
+        const double error = has_narrow_result(of)
+                                 ? 64 * epsilon(of->stored)
+                                 : 100 * epsilon(of->stored) * DEPTH / 4 * of->parts * of->parts;
+        product made = open_product(type, gemm(ROWS, COLUMNS, DEPTH), PATTERN_UNIFORM, true);
+        const verdict right = verdict_on(&made);
+        assert_true(right.passed && right.fast);
+        for (uint64_t i = 0; i < 4; i++) {
+            const int64_t row = (int64_t)(random_bits(1, i) % ROWS),
+                          column = (int64_t)(random_bits(2, i) % COLUMNS);
+            const tilemark_scalar kept = read_element(&made.answer, 0, row, column);
+            const tilemark_scalar added = {of->parts == 1 ? error : 0, of->parts == 1 ? 0 : error};
+            write_element(&made.answer, 0, row, column, plus(kept, added));
+            const verdict found = verdict_on(&made);
+            if (found.passed || found.worst.row != row || found.worst.column != column)
+                fail_msg("%s: the worst ratio found was %g", of->name, found.worst.ratio);
+            write_element(&made.answer, 0, row, column, kept);
+        }
+        free(made.memory);
+    }
+}
+
+int run_precision_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sixteen_bit_codes_are_the_standard_ones),
+        cmocka_unit_test(storing_rounds_to_the_nearest_and_ties_to_even),
+        cmocka_unit_test(poison_is_nan_in_every_precision),
+        cmocka_unit_test(tf32_factors_have_eleven_digits),
+        cmocka_unit_test(long_positive_sums_stay_within_f16),
+        cmocka_unit_test(every_pattern_passes_a_right_answer_and_fails_a_lost_term),
+        cmocka_unit_test(only_tensor_precisions_are_allowed_truncation),
+        cmocka_unit_test(a_narrow_result_may_round_once),
+        cmocka_unit_test(f16_overflows_where_a_right_sum_could),
+        cmocka_unit_test(long_double_settles_a_near_miss_in_f64),
+        cmocka_unit_test(the_fast_check_finds_one_wrong_element_in_every_precision)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
