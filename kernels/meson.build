@@ -5,7 +5,7 @@ kernels_include = include_directories('.')
 # Each folder adds its files here. Kernel sources are paths from this folder, with distinct base names.
 portable_sources = [
   'families.cu',
-  'tiled/plan.cu', 'simt/simt.cu',
+  'tiled/plan.cu', 'simt/simt.cu', 'simt/wide.cu', 'tensor/f64.cu',
   'auto/best_gemm.cu', 'auto/auto_gemm.cu',
   'split/mma.cu', 'split/split.cu',
   'chain/chain.cu', 'recursive/recursive.cu', 'auto/auto_trsm.cu',

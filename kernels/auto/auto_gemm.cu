@@ -7,16 +7,26 @@ namespace {
 
 constexpr const char *SUMMARY = "the fastest of our products for the case; any size, any GPU";
 
-BestGemm best_gemm(const tilemark_call *call) { return {gemm_of<float>(*call->problem), *call->device}; }
+// Returns use(the plan for the call).
+template <class Use>
+auto with_best(const tilemark_call *call, Use use) {
+    return BlasElements::dispatch(call->problem->precision, [&](auto value) {
+        return use(BestGemm(gemm_of<decltype(value)>(*call->problem), *call->device));
+    });
+}
+
+const char *run(const tilemark_call *call, tilemark_choice *choice) {
+    return with_best(call, [&](const auto &best) {
+        best.describe(choice);
+        return best.run(*call);
+    });
+}
 
 tilemark_variant gemm_row() {
-    tilemark_variant row =
-        variant_row("auto", TILEMARK_GEMM, SUMMARY, [](const tilemark_call *call, tilemark_choice *choice) {
-            const BestGemm best = best_gemm(call);
-            best.describe(choice);
-            return best.run(*call);
-        });
-    row.workspace = [](const tilemark_call *call) { return best_gemm(call).workspace(); };
+    tilemark_variant row = batched_row<BlasElements>("auto", TILEMARK_GEMM, SUMMARY, run);
+    row.workspace = [](const tilemark_call *call) {
+        return with_best(call, [](const auto &best) { return best.workspace(); });
+    };
     return row;
 }
 

@@ -12,34 +12,67 @@ namespace {
 
 constexpr int LARGEST_TILE = 128, WIDEST_FRINGE = 32;
 
-// Three TF32 products beat one FP32 product only on the data-centre chips: sm_80, sm_90 and sm_10x.
-bool has_fast_tf32(const tilemark_device &device) {
+// Only on the data-centre chips (sm_80, sm_90 and sm_10x) do three TF32 products beat one FP32 product, or
+// FP64 tensor cores beat CUDA cores.
+bool is_data_centre_chip(const tilemark_device &device) {
     const int generation = device.architecture / 10;
     return usable_architecture(device) >= 80 &&
            (device.architecture == 80 || generation == 9 || generation == 10);
 }
 
-// As much as the three matrices together, and 64 MiB.
-double workspace_allowance(const Gemm<float> &gemm) {
-    return operand_bytes(gemm) + 1.0 * sizeof(float) * gemm.m * gemm.n + (64 << 20);
+template <class T>
+void consider(const TiledFamily<T> &family, const tilemark_device &device, GemmPart<T> &part) {
+    const auto plan = TiledPlan<T>::best(family, part.gemm, device);
+    if (plan.time_us < part.time_us)
+        part = {part.gemm, plan, false, plan.time_us};
 }
 
-GemmPart plan_part(const Gemm<float> &gemm, const tilemark_device &device) {
-    TiledPlan tiled = plan_tiled(simt_family(), gemm, device);
-    const auto consider = [&](const TiledFamily &family) {
-        const TiledPlan plan = plan_tiled(family, gemm, device);
-        tiled = plan.time_us < tiled.time_us ? plan : tiled;
-    };
-    if (has_fast_tf32(device))
-        consider(split_mma_family());
-    if (split_runs_on(device)) {
-        consider(split_fused_family());
-        const double packed_us = split_time_us(gemm, device);
-        if (packed_us < tiled.time_us &&
-            static_cast<double>(split_workspace(gemm, device)) <= workspace_allowance(gemm))
-            return {gemm, tiled, true, packed_us};
+// It may have as much workspace as the three matrices together, and 64 MiB.
+void consider_packing(const tilemark_device &device, GemmPart<float> &part) {
+    const Gemm<float> entry = part.gemm.entry(0);
+    const double allowance = operand_bytes(entry) + 1.0 * sizeof(float) * entry.m * entry.n + (64 << 20);
+    const double time_us =
+        SAVED_BY_FOLLOWING_US + part.gemm.batch * (split_time_us(entry, device) - SAVED_BY_FOLLOWING_US);
+    if (time_us < part.time_us && static_cast<double>(split_workspace(entry, device)) <= allowance)
+        part = {part.gemm, part.tiled, true, time_us};
+}
+
+template <class T>
+GemmPart<T> plan_part(const Gemm<T> &gemm, const tilemark_device &device) {
+    GemmPart<T> part{gemm, {}, false, INFINITY};
+    consider(simt_family(T{}), device, part);
+    if constexpr (std::is_same_v<T, float>) {
+        if (is_data_centre_chip(device))
+            consider(split_mma_family(), device, part);
+        if (split_runs_on(device)) {
+            consider(split_fused_family(), device, part);
+            consider_packing(device, part);
+        }
+    } else if constexpr (!std::is_same_v<T, Complex<float>>) {
+        if (is_data_centre_chip(device))
+            consider(tensor_family(T{}), device, part);
     }
-    return {gemm, tiled, false, tiled.time_us};
+    return part;
+}
+
+template <class T>
+size_t workspace_of(const GemmPart<T> &part, [[maybe_unused]] const tilemark_device &device) {
+    if constexpr (std::is_same_v<T, float>)
+        if (part.packed)
+            return split_workspace(part.gemm.entry(0), device);
+    return part.tiled.workspace(part.gemm);
+}
+
+template <class T>
+const char *run_part(const tilemark_call &call, const GemmPart<T> &part) {
+    if constexpr (std::is_same_v<T, float>)
+        if (part.packed) {
+            const char *failure = nullptr;
+            for (int entry = 0; !failure && entry < part.gemm.batch; entry++)
+                failure = run_split(call, part.gemm.entry(entry));
+            return failure;
+        }
+    return part.tiled.run(call, part.gemm);
 }
 
 // The size without its fringe, or the size itself if it has none.
@@ -49,11 +82,12 @@ int body_of(int size) {
 
 } // namespace
 
-BestGemm::BestGemm(const Gemm<float> &gemm, const tilemark_device &target)
+template <class T>
+BestGemm<T>::BestGemm(const Gemm<T> &gemm, const tilemark_device &target)
     : device(target), parts{plan_part(gemm, target)} {
-    if (gemm.m == 0 || gemm.n == 0 || gemm.k == 0)
+    if (gemm.empty() || gemm.k == 0)
         return;
-    Gemm<float> body = gemm;
+    Gemm<T> body = gemm;
     body.m = body_of(gemm.m);
     if (body.m < gemm.m)
         try_cut(body, gemm.from(body.m, 0, 0));
@@ -64,9 +98,10 @@ BestGemm::BestGemm(const Gemm<float> &gemm, const tilemark_device &target)
         try_cut(body, parts[0].gemm.from(0, body.n, 0));
 }
 
-void BestGemm::try_cut(const Gemm<float> &body, const Gemm<float> &fringe) {
-    const GemmPart first = plan_part(body, device);
-    GemmPart second = plan_part(fringe, device);
+template <class T>
+void BestGemm<T>::try_cut(const Gemm<T> &body, const Gemm<T> &fringe) {
+    const GemmPart<T> first = plan_part(body, device);
+    GemmPart<T> second = plan_part(fringe, device);
     second.time_us -= SAVED_BY_FOLLOWING_US;
     if (first.time_us + second.time_us < parts[0].time_us) {
         parts[0] = first;
@@ -74,36 +109,44 @@ void BestGemm::try_cut(const Gemm<float> &body, const Gemm<float> &fringe) {
     }
 }
 
-double BestGemm::time_us() const {
+template <class T>
+double BestGemm<T>::time_us() const {
     double total = 0;
     for (int i = 0; i < count; i++)
         total += parts[i].time_us;
     return total;
 }
 
-size_t BestGemm::workspace() const {
+template <class T>
+size_t BestGemm<T>::workspace() const {
     size_t most = 0;
-    for (const GemmPart *part = parts; part < parts + count; part++)
-        most = greatest(most, part->packed ? split_workspace(part->gemm, device)
-                                           : tiled_workspace(part->tiled, part->gemm));
+    for (int i = 0; i < count; i++)
+        most = greatest(most, workspace_of(parts[i], device));
     return most;
 }
 
-const char *BestGemm::run(const tilemark_call &call) const {
+template <class T>
+const char *BestGemm<T>::run(const tilemark_call &call) const {
     const char *failure = nullptr;
-    for (const GemmPart *part = parts; !failure && part < parts + count; part++)
-        failure = part->packed ? run_split(call, part->gemm) : run_tiled(call, part->tiled, part->gemm);
+    for (int i = 0; !failure && i < count; i++)
+        failure = run_part(call, parts[i]);
     return failure;
 }
 
-void BestGemm::describe(tilemark_choice *choice) const {
+template <class T>
+void BestGemm<T>::describe(tilemark_choice *choice) const {
     if (parts[0].packed)
         describe_split(choice);
     else
-        describe_tiled(parts[0].tiled, choice);
+        parts[0].tiled.describe(choice);
     const size_t used = std::strlen(choice->kernel);
     if (count > 1)
         std::snprintf(choice->kernel + used, sizeof choice->kernel - used, " + fringe");
 }
+
+template class BestGemm<float>;
+template class BestGemm<double>;
+template class BestGemm<Complex<float>>;
+template class BestGemm<Complex<double>>;
 
 } // namespace tilemark

@@ -5,19 +5,21 @@
 
 namespace tilemark {
 
-// One kernel for one rectangle of C.
+// One kernel for one rectangle of C, in every entry of the batch.
+template <class T>
 struct GemmPart {
-    Gemm<float> gemm;
-    TiledPlan tiled;
-    bool packed; // Then `split` runs instead of the tiled plan.
+    Gemm<T> gemm;
+    TiledPlan<T> tiled;
+    bool packed; // Then `split` runs on each entry in turn, instead of the tiled plan.
     double time_us;
 };
 
-// A few rows or columns past a multiple of the tile can cost a whole extra wave of tiles. Where that is so,
-// they are cut off and given to a kernel of their own.
+// For the BlasElements. A few rows or columns past a multiple of the tile can cost a whole extra wave of
+// tiles. Where that is so, they are cut off and given to a kernel of their own.
+template <class T>
 class BestGemm {
 public:
-    BestGemm(const Gemm<float> &gemm, const tilemark_device &target);
+    BestGemm(const Gemm<T> &gemm, const tilemark_device &target);
 
     double time_us() const;
     size_t workspace() const;
@@ -25,10 +27,10 @@ public:
     void describe(tilemark_choice *choice) const;
 
 private:
-    void try_cut(const Gemm<float> &body, const Gemm<float> &fringe);
+    void try_cut(const Gemm<T> &body, const Gemm<T> &fringe);
 
     const tilemark_device &device;
-    GemmPart parts[3]; // The body, then any fringes.
+    GemmPart<T> parts[3]; // The body, then any fringes.
     int count = 1;
 };
 

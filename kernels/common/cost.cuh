@@ -21,12 +21,18 @@ inline double memory_us(double bytes, const tilemark_device &device) {
     return bytes / (BYTES_PER_US_PER_MULTIPROCESSOR * device.multiprocessors);
 }
 
-inline double operand_bytes(const Gemm<float> &gemm) {
-    return (double{1} * gemm.m + gemm.n) * gemm.k * sizeof(float);
+// Over the whole batch.
+template <class T>
+double operand_bytes(const Gemm<T> &gemm) {
+    return (double{1} * gemm.m + gemm.n) * gemm.k * gemm.batch * sizeof(T);
 }
-inline double result_bytes(const Gemm<float> &gemm) {
-    return (gemm.beta == 0 ? 1.0 : 2.0) * gemm.m * gemm.n * sizeof(float);
+template <class T>
+double result_bytes(const Gemm<T> &gemm) {
+    return (gemm.beta == 0 ? 1.0 : 2.0) * gemm.m * gemm.n * gemm.batch * sizeof(T);
 }
-inline double gemm_bytes(const Gemm<float> &gemm) { return operand_bytes(gemm) + result_bytes(gemm); }
+template <class T>
+double gemm_bytes(const Gemm<T> &gemm) {
+    return operand_bytes(gemm) + result_bytes(gemm);
+}
 
 } // namespace tilemark

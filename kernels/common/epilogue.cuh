@@ -17,14 +17,14 @@ __device__ inline TilePosition tile_position(int index, int tile_rows, int tile_
     return {first_row + in_band % height, in_band / height};
 }
 
-// The results that one thread holds: runs of four rows, ROW_STEP apart, in columns that come in runs of RUN,
+// The results that one thread holds: vectors of rows, ROW_STEP apart, in columns that come in runs of RUN,
 // COLUMN_STEP apart. Every offset is a constant, so a column needs one address and the rest are immediates.
-template <int ROWS_, int ROW_STEP, int COLUMNS_, int RUN, int COLUMN_STEP>
+template <int ROWS_, int ROW_STEP, int COLUMNS_, int RUN_, int COLUMN_STEP, class T = float>
 struct Patch {
-    static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_;
-    float at[ROWS][COLUMNS];
+    static constexpr int ROWS = ROWS_, COLUMNS = COLUMNS_, RUN = RUN_, VECTOR = PER_VECTOR<T>;
+    T at[ROWS][COLUMNS];
 
-    static __device__ constexpr int row(int i) { return i / 4 * ROW_STEP + i % 4; }
+    static __device__ constexpr int row(int i) { return i / VECTOR * ROW_STEP + i % VECTOR; }
     static __device__ constexpr int column(int j) { return j / RUN * COLUMN_STEP + j % RUN; }
 
     template <class Visit>
@@ -36,64 +36,80 @@ struct Patch {
                 visit(at[i][j], i, j);
     }
 
-    // The lanes of a warp interleave their patches: ROW_STEP / 4 of them down the rows, by ACROSS.
-    static constexpr int ACROSS = 32 / (ROW_STEP / 4), WARP_ROWS = ROWS / 4 * ROW_STEP;
+    // The lanes of a warp interleave their patches: ROW_STEP / VECTOR of them down the rows, by ACROSS.
+    static constexpr int ACROSS = 32 / (ROW_STEP / VECTOR), WARP_ROWS = ROWS / VECTOR * ROW_STEP;
+    static constexpr bool TURNS = VECTOR == 4; // Wider values fill enough of each sector as they are.
     struct alignas(16) Turntable {
-        float at[ACROSS][32 + 4];
+        float at[TURNS ? ACROSS : 1][32 + 4];
     };
 
     // A warp blends its patches into the top left of a column-major C, as far as C reaches.
-    __device__ __forceinline__ void store(const Gemm<float> &gemm, int down, int across,
-                                          Turntable &turntable) {
-        if (gemm.c.has_aligned_columns() && (gemm.m % 4 == 0 || gemm.m >= WARP_ROWS))
-            blend<4>(gemm.from(4 * down, RUN * across, 0), [](int, int) { return true; });
+    __device__ __forceinline__ void store(const Gemm<T> &gemm, int down, int across,
+                                          [[maybe_unused]] Turntable &turntable) {
+        const Gemm<T> own = gemm.from(VECTOR * down, RUN * across, 0);
+        if constexpr (!TURNS)
+            store_alone(own);
+        else if (takes_vectors(gemm, WARP_ROWS))
+            blend<VECTOR>(own, [](int, int) { return true; });
         else
             blend_turned(gemm, down, across, turntable);
     }
 
+    // One thread blends its patch into the top left of a column-major C.
+    __device__ __forceinline__ void store_alone(const Gemm<T> &gemm) {
+        if (VECTOR > 1 && takes_vectors(gemm, row(ROWS - 1) + 1))
+            blend<VECTOR>(gemm, [](int, int) { return true; });
+        else
+            blend<1>(gemm, [](int, int) { return true; });
+    }
+
     // One thread blends its patch into the top left of a C with any strides.
-    __device__ __forceinline__ void store_strided(const Gemm<float> &gemm) {
+    __device__ __forceinline__ void store_strided(const Gemm<T> &gemm) {
         blend<1, true>(gemm, [](int, int) { return true; });
     }
 
     // The same, WIDTH rows at a time, for the results that are wanted(i, j). Each batch of columns is loaded
     // before any of it is stored, so that the latencies overlap.
     template <int WIDTH, bool STRIDED = false, class Wanted>
-    __device__ __forceinline__ void blend(const Gemm<float> &gemm, Wanted wanted) {
-        for_each([&](float &value, int, int) { value *= gemm.alpha; });
+    __device__ __forceinline__ void blend(const Gemm<T> &gemm, Wanted wanted) {
+        for_each([&](T &value, int, int) { value *= gemm.alpha; });
 #pragma unroll
         for (int first = 0; first < COLUMNS; first += BATCH) {
             if (gemm.beta != 0)
                 for_each_place<WIDTH, STRIDED>(
-                    gemm, first, wanted, [&](const float *place, bool present, int i, int j) {
-                        const Floats<WIDTH> old = present ? load_floats<WIDTH>(place) : Floats<WIDTH>{};
+                    gemm, first, wanted, [&](const T *place, bool present, int i, int j) {
+                        const Floats<WIDTH, T> old = present ? load_floats<WIDTH>(place) : Floats<WIDTH, T>{};
 #pragma unroll
                         for (int e = 0; e < WIDTH; e++)
-                            at[i + e][j] = fmaf(gemm.beta, old[e], at[i + e][j]);
+                            at[i + e][j] = multiply_add(gemm.beta, old[e], at[i + e][j]);
                     });
-            for_each_place<WIDTH, STRIDED>(gemm, first, wanted,
-                                           [&](float *place, bool present, int i, int j) {
-                                               Floats<WIDTH> values;
+            for_each_place<WIDTH, STRIDED>(gemm, first, wanted, [&](T *place, bool present, int i, int j) {
+                Floats<WIDTH, T> values;
 #pragma unroll
-                                               for (int e = 0; e < WIDTH; e++)
-                                                   values[e] = at[i + e][j];
-                                               if (present)
-                                                   store_floats(place, values);
-                                           });
+                for (int e = 0; e < WIDTH; e++)
+                    values[e] = at[i + e][j];
+                if (present)
+                    store_floats(place, values);
+            });
         }
     }
 
 private:
-    static constexpr int BATCH = COLUMNS > 4 ? least(32 / ROWS, COLUMNS)
+    static constexpr int BATCH = COLUMNS > 4 ? least(8 * VECTOR / ROWS, COLUMNS)
                                              : COLUMNS; // What the registers allow.
     static_assert(COLUMNS % BATCH == 0);
 
+    // Whether each vector in that many rows is aligned, and lies wholly inside C or wholly outside.
+    static __device__ __forceinline__ bool takes_vectors(const Gemm<T> &gemm, int rows) {
+        return gemm.c.has_aligned_columns() && (gemm.m % VECTOR == 0 || gemm.m >= rows);
+    }
+
     template <int WIDTH, bool STRIDED, class Wanted, class Visit>
-    static __device__ __forceinline__ void for_each_place(const Gemm<float> &gemm, int first, Wanted wanted,
+    static __device__ __forceinline__ void for_each_place(const Gemm<T> &gemm, int first, Wanted wanted,
                                                           Visit visit) {
 #pragma unroll
         for (int j = first; j < first + BATCH; j++) {
-            float *top = gemm.c.data + column(j) * gemm.c.column_stride;
+            T *top = gemm.c.data + column(j) * gemm.c.column_stride;
             const int rows = column(j) < gemm.n ? gemm.m : 0;
 #pragma unroll
             for (int i = 0; i < ROWS; i += WIDTH)

@@ -31,7 +31,7 @@ static inline int usable_architecture(const tilemark_device &device) {
 // fit, and leaves others idle. Where there are enough for all, asking for more memory keeps the blocks apart.
 inline LaunchShape spread_out(LaunchShape shape, const tilemark_device &device) {
     const bool enough =
-        uint64_t{shape.grid.x} * shape.grid.y <= static_cast<uint64_t>(device.multiprocessors);
+        uint64_t{shape.grid.x} * shape.grid.y * shape.grid.z <= static_cast<uint64_t>(device.multiprocessors);
     const size_t over_half = device.shared_bytes / 2 + 1024;
     if (enough && usable_architecture(device) >= 90 && shape.shared_bytes < over_half)
         shape.shared_bytes = over_half;

@@ -8,45 +8,44 @@
 
 namespace tilemark {
 
-// The four floats of padding spread both the transposing copy and the kernels' reads over all the banks.
-template <int LINES, int DEPTH>
+// One vector of padding spreads both the transposing copy and the kernels' reads over all the banks.
+template <class T, int LINES, int DEPTH>
 struct alignas(16) OperandTile {
-    float at[DEPTH][LINES + 4];
+    T at[DEPTH][LINES + PER_VECTOR<T>];
 };
 
-// Each thread copies the same places of every tile. What lies outside the operand arrives as zero.
-template <int LINES, int DEPTH, int THREADS>
+// Each of the THREADS copies the same places of every tile. What lies outside the operand arrives as zero.
+template <class T, int LINES, int DEPTH, int THREADS>
 class TileStream {
 public:
-    using Tile = OperandTile<LINES, DEPTH>;
+    using Tile = OperandTile<T, LINES, DEPTH>;
 
     // The view is indexed by (line, k).
-    __device__ TileStream(View<const float> operand, int lines, int depth) {
-        const int thread = static_cast<int>(threadIdx.x);
+    __device__ TileStream(View<const T> operand, int lines, int depth, int thread) {
         int line = 0, k = 0;
         if (operand.column_stride == 1 && !operand.has_aligned_columns()) {
             walk = Walk::ALONG_K;
             line = thread / RUN % LINES;
             k = thread % RUN + thread / (RUN * LINES) * RUN;
         } else {
-            walk = operand.has_aligned_columns() ? Walk::FOUR_LINES : Walk::ONE_LINE;
-            const int spot = walk == Walk::FOUR_LINES ? 4 * thread : thread;
+            walk = operand.has_aligned_columns() ? Walk::VECTOR_OF_LINES : Walk::ONE_LINE;
+            const int spot = walk == Walk::VECTOR_OF_LINES ? VECTOR * thread : thread;
             line = spot % LINES;
             k = spot / LINES;
         }
         source = &operand(line, k);
         stride = walk == Walk::ALONG_K ? operand.row_stride : operand.column_stride;
-        place = k * (LINES + 4) + line;
+        place = k * PITCH + line;
         lines_left = lines - line;
         depth_left = depth - k;
     }
 
     __device__ __forceinline__ void copy_next(Tile &tile) {
-        float *to = &tile.at[0][0] + place;
+        T *to = &tile.at[0][0] + place;
         if (walk == Walk::ALONG_K)
             copy_along_k(to);
-        else if (walk == Walk::FOUR_LINES)
-            copy_across_lines<4>(to);
+        else if (walk == Walk::VECTOR_OF_LINES)
+            copy_across_lines<VECTOR>(to);
         else
             copy_across_lines<1>(to);
         depth_left -= DEPTH;
@@ -54,14 +53,15 @@ public:
 
 private:
     // Neighbouring threads always read neighbouring addresses.
-    enum class Walk { ALONG_K, FOUR_LINES, ONE_LINE };
-    static constexpr int RUN = 8; // Threads that share a line when walking along k: one 32-byte sector.
-    static constexpr int PITCH = LINES + 4;
+    enum class Walk { ALONG_K, VECTOR_OF_LINES, ONE_LINE };
+    static constexpr int RUN =
+        8; // Threads that share a line when walking along k: at least a 32-byte sector.
+    static constexpr int VECTOR = PER_VECTOR<T>, PITCH = LINES + VECTOR;
     static_assert(THREADS % LINES == 0 && DEPTH % RUN == 0 && LINES * DEPTH % THREADS == 0);
 
-    __device__ __forceinline__ void copy_along_k(float *to) {
+    __device__ __forceinline__ void copy_along_k(T *to) {
         constexpr int LINE_STEP = least(THREADS / RUN, LINES), K_STEP = THREADS / LINE_STEP;
-        const float *from = source;
+        const T *from = source;
 #pragma unroll
         for (int line = 0; line < LINES; line += LINE_STEP, from += LINE_STEP * stride) {
             const int present = line < lines_left ? depth_left : 0;
@@ -73,25 +73,46 @@ private:
     }
 
     template <int WIDTH>
-    __device__ __forceinline__ void copy_across_lines(float *to) {
+    __device__ __forceinline__ void copy_across_lines(T *to) {
         constexpr int K_STEP = WIDTH * THREADS / LINES;
         const int present = lines_left > 0 ? depth_left : 0;
-        const float *from = source;
+        const T *from = source;
         if (K_STEP <= DEPTH || place < DEPTH * PITCH) {
 #pragma unroll
             for (int k = 0; k < DEPTH; k += K_STEP, from += K_STEP * stride)
-                if constexpr (WIDTH == 4)
-                    copy_vector_async(to + k * PITCH, from, k < present ? least(lines_left, 4) : 0);
+                if constexpr (WIDTH == VECTOR)
+                    copy_vector_async(to + k * PITCH, from, k < present ? least(lines_left, VECTOR) : 0);
                 else
                     copy_one_async(to + k * PITCH, from, k < present);
         }
         source += DEPTH * stride;
     }
 
-    const float *source;
+    const T *source;
     int64_t stride;
     int place, lines_left, depth_left;
     Walk walk;
+};
+
+// One step of a product, and its source.
+template <class T, int M, int N, int DEPTH>
+struct OperandTiles {
+    OperandTile<T, M, DEPTH> a;
+    OperandTile<T, N, DEPTH> b;
+};
+
+template <class T, int M, int N, int DEPTH, int THREADS>
+struct OperandStreams {
+    TileStream<T, M, DEPTH, THREADS> a;
+    TileStream<T, N, DEPTH, THREADS> b;
+
+    __device__ OperandStreams(const Gemm<T> &gemm, int thread)
+        : a(gemm.a, gemm.m, gemm.k, thread), b(gemm.b.transposed(), gemm.n, gemm.k, thread) {}
+
+    __device__ __forceinline__ void copy_next(OperandTiles<T, M, N, DEPTH> &tiles) {
+        a.copy_next(tiles.a);
+        b.copy_next(tiles.b);
+    }
 };
 
 // Calls copy(stage) and later use(stage) for each step, with the copies running STAGES - 1 steps ahead.

@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(THREADS, 2) thin_gemm(Gemm<float> whole, Slici
 }
 
 template <int COLUMNS, int UNROLL>
-constexpr TiledKernel kernel(TileCost cost) {
+constexpr TiledKernel<float> kernel(TileCost cost) {
     return {thin_gemm<COLUMNS, UNROLL>, ROWS, COLUMNS, UNROLL * LAYERS, THREADS, 2,
             sizeof(Shared<COLUMNS>),    cost, true};
 }

@@ -36,7 +36,7 @@ struct FusedShape {
     struct Stage {
         float high[DEPTH / 4][ROWS][4], low[DEPTH / 4][ROWS][4];
     };
-    using Exact = TileShape<Size<32, COLUMNS, 8>, Size<32, 16, 8>, 3, 1>;
+    using Exact = TileShape<float, Size<32, COLUMNS, 8>, Size<32, 16, 8>, 3, 1>;
     static_assert(Exact::THREADS == MULTIPLYING_THREADS);
 
     using Results = Patch<ROWS / 4, 16, 2, 1, 8>;
@@ -166,7 +166,7 @@ __device__ __forceinline__ void redo_on_cuda_cores(const Gemm<float> &gemm) {
         Gemm<float> strip = gemm.from(row, 0, 0);
         strip.m = least(strip.m, Shape::ROWS - row);
         typename Exact::Sums sums;
-        multiply_tile<Exact, CoreProduct<Exact::DEPTH>>(strip, sums);
+        CoreProduct<Exact::DEPTH>::template sum<Exact>(strip, sums);
         sums.store_strided(Seat<Exact>().corner(strip));
         __syncthreads();
     }
@@ -203,12 +203,12 @@ __global__ void __launch_bounds__(THREADS, 1) fused_gemm(Gemm<float> whole, Slic
 }
 
 template <int ROWS, int LOOKAHEAD, int TEAM>
-constexpr TiledKernel kernel(TileCost cost) {
+constexpr TiledKernel<float> kernel(TileCost cost) {
     using Shape = FusedShape<ROWS, LOOKAHEAD, TEAM>;
     return {fused_gemm<Shape>, ROWS, COLUMNS, DEPTH, THREADS, 1, sizeof(typename Shape::Shared), cost, true};
 }
 
-const TiledKernel KERNELS[] = {
+const TiledKernel<float> KERNELS[] = {
     kernel<128, 1, 128>({1.12, 1.12, 3.27, 1.34}),  kernel<96, 1, 128>({0.901, 0.901, 2.8, 1.53}),
     kernel<80, 2, 128>({0.801, 0.801, 2.72, 1.65}), kernel<64, 2, 128>({0.695, 0.695, 2.68, 1.18}),
     kernel<48, 3, 64>({0.663, 0.663, 2.84, 1.05}),  kernel<32, 3, 64>({0.529, 0.529, 2.6, 1.09}),
@@ -217,8 +217,8 @@ const TiledKernel KERNELS[] = {
 
 } // namespace
 
-const TiledFamily &split_fused_family() {
-    static const TiledFamily family{
+const TiledFamily<float> &split_fused_family() {
+    static const TiledFamily<float> family{
         "split.fused", {TILEMARK_UNIT_TENSOR_TF32, 3}, KERNELS, std::size(KERNELS), {23.7, 38.8, 66.6}};
     return family;
 }

@@ -12,8 +12,16 @@ namespace {
 // Which line and which k a fragment's slot stands for is ours to choose. The choice here lets one vector
 // load from shared memory fill several fragments, and leaves the results where a Seat expects them.
 struct SplitProduct {
-    static constexpr bool HAS_FULL_RANGE = false;
     static constexpr int SPAN = 16, HALVES = SPAN / 8;
+
+    // A value outside the pieces' range makes a sum non-finite. Then CUDA cores compute the tile again.
+    template <class Shape>
+    static __device__ __forceinline__ void sum(const Gemm<float> &gemm, typename Shape::Sums &sums) {
+        const Seat<Shape> seat;
+        sum_stages<Shape>(gemm, sums, [&](const typename Shape::Stage &stage) { add(stage, seat, sums); });
+        if (__syncthreads_or(!all_finite(sums)))
+            CoreProduct<1>::sum<Shape>(gemm, sums);
+    }
 
     template <class Shape>
     static __device__ __forceinline__ void add(const typename Shape::Stage &stage, const Seat<Shape> &seat,
@@ -74,11 +82,11 @@ struct SplitProduct {
 
 // A shape, its stages, and the blocks that share a multiprocessor.
 template <class Block, class Warp, int STAGES, int BLOCKS_PER_SM>
-constexpr TiledKernel kernel(TileCost cost) {
-    return tiled_kernel<TileShape<Block, Warp, STAGES, BLOCKS_PER_SM>, SplitProduct>(cost);
+constexpr TiledKernel<float> kernel(TileCost cost) {
+    return tiled_kernel<float, SplitProduct, Block, Warp, STAGES, BLOCKS_PER_SM>(cost);
 }
 
-const TiledKernel KERNELS[] = {
+const TiledKernel<float> KERNELS[] = {
     kernel<Size<128, 64, 32>, Size<64, 32, 32>, 3, 2>({1.22, 1.49, 1.03, 1.62}),
     kernel<Size<64, 64, 32>, Size<32, 32, 32>, 3, 3>({0.681, 0.939, 1.08, 1.45}),
     kernel<Size<32, 32, 64>, Size<32, 16, 16>, 3, 2>({0.533, 0.618, 1.62, 1.21}),
@@ -88,8 +96,8 @@ const TiledKernel KERNELS[] = {
 
 } // namespace
 
-const TiledFamily &split_mma_family() {
-    static const TiledFamily family{
+const TiledFamily<float> &split_mma_family() {
+    static const TiledFamily<float> family{
         "split.mma", {TILEMARK_UNIT_TENSOR_TF32, 3}, KERNELS, std::size(KERNELS), {0, 10.7, 295}};
     return family;
 }

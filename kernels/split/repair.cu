@@ -6,7 +6,7 @@
 namespace tilemark::split {
 namespace {
 
-using Shape = TileShape<Size<TILE, TILE, 16>, Size<64, 32, 16>, 3, 2>;
+using Shape = TileShape<float, Size<TILE, TILE, 16>, Size<64, 32, 16>, 3, 2>;
 
 union Shared {
     Shape::Shared pipeline;
@@ -52,7 +52,7 @@ __device__ Gemm<float> tile_of(const Gemm<float> &whole, const Planes &planes, i
 
 __device__ void repair_whole_tile(const Gemm<float> &whole, const Planes &planes, int index) {
     Shape::Sums sums;
-    multiply_tile<Shape, CoreProduct<Shape::DEPTH>>(tile_of(whole, planes, index), sums);
+    CoreProduct<Shape::DEPTH>::sum<Shape>(tile_of(whole, planes, index), sums);
 
     // Scaling on the way out spares the sums from lying in vector order, which would slow the main loop.
     auto &tile = shared_memory<Shared>().results;

@@ -62,16 +62,14 @@ Planes lay_out(const Gemm<float> &gemm, const tilemark_device &device, Carver &c
 bool has_product(const Gemm<float> &gemm) { return gemm.m > 0 && gemm.n > 0 && gemm.k > 0; }
 
 const char *accepts_on_hopper(const tilemark_call *call) {
-    return split_runs_on(*call->device) ? accepts_one_matrix(call)
-                                        : "needs Hopper's wgmma instructions (sm_90)";
+    return split_runs_on(*call->device) ? nullptr : "needs Hopper's wgmma instructions (sm_90)";
 }
 
 tilemark_variant split_mma_row() {
     tilemark_variant row =
         tiled_row(split_mma_family(), "three TF32 products, split in registers; any size, sm_80 and later");
     row.accepts = [](const tilemark_call *call) {
-        return usable_architecture(*call->device) < 80 ? "needs TF32 tensor cores (sm_80 or later)"
-                                                       : accepts_one_matrix(call);
+        return usable_architecture(*call->device) < 80 ? "needs TF32 tensor cores (sm_80 or later)" : nullptr;
     };
     return row;
 }
@@ -89,7 +87,10 @@ tilemark_variant split_row() {
                                        [](const tilemark_call *call, tilemark_choice *) {
                                            return run_split(*call, gemm_of<float>(*call->problem));
                                        });
-    row.accepts = accepts_on_hopper;
+    row.accepts = [](const tilemark_call *call) {
+        const char *reason = accepts_on_hopper(call);
+        return reason ? reason : accepts_one_matrix(call);
+    };
     row.workspace = [](const tilemark_call *call) {
         return split_workspace(gemm_of<float>(*call->problem), *call->device);
     };
@@ -126,7 +127,7 @@ size_t split_workspace(const Gemm<float> &gemm, const tilemark_device &device) {
 
 const char *run_split(const tilemark_call &call, const Gemm<float> &gemm) {
     if (!has_product(gemm))
-        return run_tiled(call, plan_tiled(simt_family(), gemm, *call.device), gemm);
+        return TiledPlan<float>::best(simt_family(float{}), gemm, *call.device).run(call, gemm);
     Carver carver{static_cast<char *>(call.workspace)};
     const Planes planes = lay_out(gemm, *call.device, carver);
     const char *failure = pack(call, planes);

@@ -1,4 +1,4 @@
-// The GEMM kernel that `simt` and `split.mma` share. They differ in how a stage is multiplied.
+// The GEMM kernel that `simt`, `split.mma` and FP64 `tensor` share. They differ in their product.
 #pragma once
 
 #include "tiled/plan.cuh"
@@ -13,14 +13,15 @@ __device__ __forceinline__ bool all_finite(Sums &sums) {
     return zero == 0;
 }
 
-// A block computes one tile over one slice of k, and each slice writes its own matrix. Returns the problem
-// that has the block's tile at its top left.
-__device__ inline Gemm<float> block_share(const Gemm<float> &whole, const Slicing &slicing, int rows,
-                                          int columns) {
+// A block computes one tile of one entry over one slice of k, and each slice writes its own matrix. Returns
+// the problem that has the block's tile at its top left.
+template <class T>
+__device__ Gemm<T> block_share(const Gemm<T> &whole, const Slicing &slicing, int rows, int columns,
+                               unsigned entry = blockIdx.z) {
     const TilePosition tile =
         tile_position(static_cast<int>(blockIdx.x), slicing.tile_rows, slicing.tile_columns);
-    Gemm<float> gemm =
-        whole.from(tile.row * rows, tile.column * columns, static_cast<int>(blockIdx.y) * slicing.depth);
+    Gemm<T> gemm = whole.entry(entry).from(tile.row * rows, tile.column * columns,
+                                           static_cast<int>(blockIdx.y) * slicing.depth);
     gemm.k = least(gemm.k, slicing.depth);
     gemm.c.data += blockIdx.y * slicing.c_stride;
     return gemm;
@@ -28,32 +29,23 @@ __device__ inline Gemm<float> block_share(const Gemm<float> &whole, const Slicin
 
 template <class Shape, class Product>
 __global__ void __launch_bounds__(Shape::THREADS, blocks_to_budget_for(Shape::BLOCKS_PER_SM))
-    tiled_gemm(Gemm<float> whole, Slicing slicing) {
-    const Gemm<float> gemm = block_share(whole, slicing, Shape::M, Shape::N);
+    tiled_gemm(GemmOf<Shape> whole, Slicing slicing) {
+    const GemmOf<Shape> gemm = block_share(whole, slicing, Shape::M, Shape::N);
     follow_earlier_work();
 
     typename Shape::Sums sums;
-    multiply_tile<Shape, Product>(gemm, sums);
-    if constexpr (!Product::HAS_FULL_RANGE)
-        if (__syncthreads_or(!all_finite(sums)))
-            multiply_tile<Shape, CoreProduct<1>>(gemm, sums);
-
+    Product::template sum<Shape>(gemm, sums);
     if constexpr (Shape::WARPS_K > 1)
         gather_layers<Shape>(sums);
     store_tile<Shape>(gemm, sums);
 }
 
-template <class Shape, class Product>
-constexpr TiledKernel tiled_kernel(TileCost cost) {
-    return {tiled_gemm<Shape, Product>,
-            Shape::M,
-            Shape::N,
-            Shape::DEPTH,
-            Shape::THREADS,
-            Shape::BLOCKS_PER_SM,
-            sizeof(typename Shape::Shared),
-            cost,
-            false};
+// A row of a family's table: a product, a shape, its stages, and the blocks that share a multiprocessor.
+template <class T, class Product, class Block, class Warp, int STAGES, int BLOCKS_PER_SM>
+constexpr TiledKernel<T> tiled_kernel(TileCost cost) {
+    using Shape = TileShape<T, Block, Warp, STAGES, BLOCKS_PER_SM>;
+    return {tiled_gemm<Shape, Product>,     Shape::M, Shape::N, Shape::DEPTH, Shape::THREADS, BLOCKS_PER_SM,
+            sizeof(typename Shape::Shared), cost,     false};
 }
 
 } // namespace tilemark

@@ -11,31 +11,43 @@ namespace {
 
 constexpr int MAX_SLICES = 256;
 constexpr size_t MAX_SLICE_BYTES = size_t{64} << 20;
+constexpr int MAX_GRID_Z = 65535;
 
-// Slices are padded to whole vectors.
-int64_t slice_pitch(const Gemm<float> &gemm) { return round_up<int64_t>(gemm.m, 4); }
-size_t slice_bytes(const Gemm<float> &gemm) { return slice_pitch(gemm) * gemm.n * sizeof(float); }
+// A slice holds a matrix for each entry, with its columns padded to whole vectors.
+template <class T>
+int64_t slice_pitch(const Gemm<T> &gemm) {
+    return round_up<int64_t>(gemm.m, PER_VECTOR<T>);
+}
+template <class T>
+size_t slice_bytes(const Gemm<T> &gemm) {
+    return sizeof(T) * slice_pitch(gemm) * gemm.n * gemm.batch;
+}
 
-int slice_depth(const TiledKernel &kernel, const Gemm<float> &gemm, int slices) {
+template <class T>
+int slice_depth(const TiledKernel<T> &kernel, const Gemm<T> &gemm, int slices) {
     return slices == 1 ? gemm.k : round_up(ceil_div(gemm.k, slices), kernel.depth);
 }
 
-int64_t tile_count(const TiledKernel &kernel, const Gemm<float> &gemm) {
-    return int64_t{ceil_div(gemm.m, kernel.m)} * ceil_div(gemm.n, kernel.n);
+template <class T>
+int64_t blocks_per_slice(const TiledKernel<T> &kernel, const Gemm<T> &gemm) {
+    return int64_t{ceil_div(gemm.m, kernel.m)} * ceil_div(gemm.n, kernel.n) *
+           ceil_div(gemm.batch, kernel.entries);
 }
 
 // The operand is indexed by (line, k).
-double reading_ps(const LayoutCost &cost, View<const float> operand) {
+template <class T>
+double reading_ps(const LayoutCost &cost, View<const T> operand) {
     if (operand.transposed().has_aligned_columns())
         return 0;
     return operand.has_aligned_columns() ? cost.across_lines_ps : cost.unaligned_ps;
 }
 
-double predict_us(const LayoutCost &layout, const TiledKernel &kernel, const Gemm<float> &gemm, int slices,
+template <class T>
+double predict_us(const LayoutCost &layout, const TiledKernel<T> &kernel, const Gemm<T> &gemm, int slices,
                   const tilemark_device &device) {
     constexpr double SUM_US = 3.01, SUM_MEMORY_FACTOR = 1.45;
     const double turns =
-        std::ceil(static_cast<double>(tile_count(kernel, gemm) * slices) / device.multiprocessors);
+        std::ceil(static_cast<double>(blocks_per_slice(kernel, gemm) * slices) / device.multiprocessors);
     const double waves = std::ceil(turns / kernel.blocks_per_multiprocessor);
     const double steps = ceil_div(slice_depth(kernel, gemm, slices), kernel.depth);
 
@@ -43,7 +55,7 @@ double predict_us(const LayoutCost &layout, const TiledKernel &kernel, const Gem
         kernel.m * reading_ps(layout, gemm.a) + kernel.n * reading_ps(layout, gemm.b.transposed());
     const double storing_ps = slices > 1 || gemm.c.has_aligned_columns() ? 0 : layout.scattered_ps;
     const double layout_us =
-        1e-6 * turns * (steps * kernel.depth * line_ps + kernel.m * kernel.n * storing_ps);
+        1e-6 * turns * kernel.entries * (steps * kernel.depth * line_ps + kernel.m * kernel.n * storing_ps);
     const double step_us = greatest(turns * kernel.cost.shared_step_us, waves * kernel.cost.lone_step_us);
     const double compute_us = steps * step_us + waves * kernel.cost.overhead_us + layout_us;
 
@@ -53,49 +65,16 @@ double predict_us(const LayoutCost &layout, const TiledKernel &kernel, const Gem
            overlapped(compute_us, kernel.cost.memory_factor * memory_us(gemm_bytes(gemm), device)) + sum_us;
 }
 
-constexpr int SUM_THREADS = 256;
-
-// A run of four results belongs to `team` lanes of a warp, which share the slices. The order of the
-// additions is fixed, so every run gives the same bits.
-__global__ void __launch_bounds__(SUM_THREADS)
-    sum_slices(Gemm<float> gemm, const float *slices, int slice_count, int pitch, int team) {
-    const int teams = 32 / team, lane = static_cast<int>(threadIdx.x % 32), member = lane / teams;
-    const int first =
-        4 * (static_cast<int>(blockIdx.x * SUM_THREADS + threadIdx.x) / 32 * teams + lane % teams);
-    const int row = first % pitch, column = first / pitch;
-    follow_earlier_work();
-
-    Patch<4, 4, 1, 1, 1> sums = {};
-    if (column < gemm.n)
-#pragma unroll 8
-        for (int slice = member; slice < slice_count; slice += team) {
-            const Floats<4> part = load_floats<4>(slices + int64_t{slice} * pitch * gemm.n + first);
-            sums.for_each([&](float &sum, int i, int) { sum += part[i]; });
-        }
-    for (int distance = teams; distance < 32; distance *= 2)
-        sums.for_each([&](float &sum, int, int) { sum += __shfl_xor_sync(WHOLE_WARP, sum, distance); });
-    if (member == 0)
-        sums.store_strided(gemm.from(row, column, 0));
-}
-
-const char *launch_tiles(const tilemark_call &call, const TiledKernel &kernel, const Gemm<float> &gemm,
-                         int slices) {
-    const Slicing slicing{ceil_div(gemm.m, kernel.m), ceil_div(gemm.n, kernel.n),
-                          slice_depth(kernel, gemm, slices), gemm.c.column_stride * gemm.n};
-    const dim3 grid(tile_count(kernel, gemm), slices);
-    const LaunchShape shape{grid, dim3(kernel.threads), kernel.shared_bytes, Start::EARLY};
-    return launch(call, kernel.entry, spread_out(shape, *call.device), gemm, slicing);
-}
-
 // Improves `best` if the kernel can. It tries k whole, and in as many slices as give each multiprocessor half
 // a block, or one to four.
-void try_slices(const TiledKernel &kernel, const Gemm<float> &gemm, bool transposed,
-                const tilemark_device &device, TiledPlan &best) {
-    const int64_t tiles = greatest<int64_t>(tile_count(kernel, gemm), 1);
+template <class T>
+void try_slices(const TiledKernel<T> &kernel, const Gemm<T> &gemm, bool transposed,
+                const tilemark_device &device, TiledPlan<T> &best) {
+    const int64_t blocks = greatest<int64_t>(blocks_per_slice(kernel, gemm), 1);
     const auto most = static_cast<int64_t>(
         least<size_t>(MAX_SLICES, MAX_SLICE_BYTES / greatest<size_t>(slice_bytes(gemm), 1)));
     for (const int64_t half_blocks : {0, 1, 2, 4, 6, 8}) {
-        auto slices = static_cast<int>(least(half_blocks * device.multiprocessors / 2 / tiles, most));
+        auto slices = static_cast<int>(least(half_blocks * device.multiprocessors / 2 / blocks, most));
         if (half_blocks > 0 && (slices < 2 || gemm.k <= kernel.depth))
             continue;
         slices = half_blocks == 0 ? 1 : ceil_div(gemm.k, slice_depth(kernel, gemm, slices)); // None is empty.
@@ -105,64 +84,125 @@ void try_slices(const TiledKernel &kernel, const Gemm<float> &gemm, bool transpo
     }
 }
 
-TiledPlan plan_of(const tilemark_call *call) {
-    const auto &family = *static_cast<const TiledFamily *>(call->variant->user);
-    return plan_tiled(family, gemm_of<float>(*call->problem), *call->device);
+constexpr int SUM_THREADS = 256;
+
+// A vector of results belongs to `team` lanes of a warp, which share the slices. The order of the additions
+// is fixed, so every run gives the same bits.
+template <class T>
+__global__ void __launch_bounds__(SUM_THREADS)
+    sum_slices(Gemm<T> gemm, const T *slices, int slice_count, int pitch, int team) {
+    constexpr int VECTOR = PER_VECTOR<T>;
+    const int teams = 32 / team, lane = static_cast<int>(threadIdx.x % 32), member = lane / teams;
+    const int first =
+        VECTOR * (static_cast<int>(blockIdx.x * SUM_THREADS + threadIdx.x) / 32 * teams + lane % teams);
+    const int row = first % pitch, column = first / pitch;
+    slices += int64_t{blockIdx.z} * slice_count * pitch * gemm.n + first;
+    follow_earlier_work();
+
+    Patch<VECTOR, VECTOR, 1, 1, 1, T> sums = {};
+    if (column < gemm.n)
+#pragma unroll 8
+        for (int slice = member; slice < slice_count; slice += team) {
+            const auto part = load_floats<VECTOR>(slices + int64_t{slice} * pitch * gemm.n);
+            sums.for_each([&](T &sum, int i, int) { sum += part[i]; });
+        }
+    for (int distance = teams; distance < 32; distance *= 2)
+        sums.for_each([&](T &sum, int, int) {
+            if constexpr (IS_COMPLEX<T>)
+                sum += T(__shfl_xor_sync(WHOLE_WARP, sum.real, distance),
+                         __shfl_xor_sync(WHOLE_WARP, sum.imag, distance));
+            else
+                sum += __shfl_xor_sync(WHOLE_WARP, sum, distance);
+        });
+    if (member == 0)
+        sums.store_strided(gemm.entry(blockIdx.z).from(row, column, 0));
+}
+
+template <class T>
+const char *launch_tiles(const tilemark_call &call, const TiledKernel<T> &kernel, const Gemm<T> &gemm,
+                         int slices) {
+    const Slicing slicing{ceil_div(gemm.m, kernel.m), ceil_div(gemm.n, kernel.n),
+                          slice_depth(kernel, gemm, slices), gemm.c.column_stride * gemm.n};
+    const dim3 grid(int64_t{slicing.tile_rows} * slicing.tile_columns, slices,
+                    ceil_div(gemm.batch, kernel.entries));
+    const LaunchShape shape{grid, dim3(kernel.threads), kernel.shared_bytes, Start::EARLY};
+    return launch(call, kernel.entry, spread_out(shape, *call.device), gemm, slicing);
+}
+
+template <class T>
+const char *launch_slices(const tilemark_call &call, const TiledKernel<T> &kernel, const Gemm<T> &gemm,
+                          int slices) {
+    const auto pitch = static_cast<int>(slice_pitch(gemm));
+    const View<T> parts{static_cast<T *>(call.workspace), 1, pitch, int64_t{slices} * pitch * gemm.n};
+    const Gemm<T> into_parts{gemm.a, gemm.b, parts, gemm.m, gemm.n, gemm.k, 1, 0, gemm.batch};
+    if (const char *failure = launch_tiles(call, kernel, into_parts, slices))
+        return failure;
+    const int team = slices > 32 ? 8 : slices > 8 ? 4 : 1;
+    const dim3 grid(ceil_div(pitch / PER_VECTOR<T> * gemm.n * team, SUM_THREADS), 1, gemm.batch);
+    return launch(call, sum_slices<T>, {grid, SUM_THREADS, 0, Start::EARLY}, gemm, parts.data, slices, pitch,
+                  team);
+}
+
+const TiledFamily<float> &family_of(const tilemark_call *call) {
+    return *static_cast<const TiledFamily<float> *>(call->variant->user);
 }
 
 } // namespace
 
-TiledPlan plan_tiled(const TiledFamily &family, const Gemm<float> &gemm, const tilemark_device &device) {
-    TiledPlan best{&family, nullptr, 1, false, INFINITY};
-    for (const TiledKernel *kernel = family.kernels; kernel < family.kernels + family.count; kernel++) {
-        if (kernel->shared_bytes > device.shared_bytes)
+template <class T>
+TiledPlan<T> TiledPlan<T>::best(const TiledFamily<T> &family, const Gemm<T> &gemm,
+                                const tilemark_device &device) {
+    TiledPlan plan{&family, nullptr, 1, false, INFINITY};
+    for (const TiledKernel<T> &candidate : family) {
+        if (candidate.shared_bytes > device.shared_bytes || (candidate.entries > 1 && gemm.batch == 1))
             continue;
-        try_slices(*kernel, gemm, false, device, best);
-        if (kernel->takes_row_major_c)
-            try_slices(*kernel, gemm.transposed(), true, device, best);
+        try_slices(candidate, gemm, false, device, plan);
+        if (candidate.takes_row_major_c)
+            try_slices(candidate, gemm.transposed(), true, device, plan);
     }
-    return best;
+    return plan;
 }
 
-size_t tiled_workspace(const TiledPlan &plan, const Gemm<float> &gemm) {
-    return plan.slices == 1 ? 0 : plan.slices * slice_bytes(plan.transposed ? gemm.transposed() : gemm);
+template <class T>
+size_t TiledPlan<T>::workspace(const Gemm<T> &gemm) const {
+    return slices == 1 ? 0 : slices * slice_bytes(transposed ? gemm.transposed() : gemm);
 }
 
-const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Gemm<float> &problem) {
-    const Gemm<float> gemm = plan.transposed ? problem.transposed() : problem;
-    if (gemm.m == 0 || gemm.n == 0)
-        return nullptr;
-    if (plan.slices == 1)
-        return launch_tiles(call, *plan.kernel, gemm, 1);
-
-    const auto pitch = static_cast<int>(slice_pitch(gemm));
-    const View<float> slices{static_cast<float *>(call.workspace), 1, pitch};
-    const Gemm<float> into_slices{gemm.a, gemm.b, slices, gemm.m, gemm.n, gemm.k, 1, 0};
-    if (const char *failure = launch_tiles(call, *plan.kernel, into_slices, plan.slices))
-        return failure;
-    const int team = plan.slices > 32 ? 8 : plan.slices > 8 ? 4 : 1;
-    const dim3 grid(ceil_div(pitch / 4 * gemm.n * team, SUM_THREADS));
-    return launch(call, sum_slices, {grid, SUM_THREADS, 0, Start::EARLY}, gemm, slices.data, plan.slices,
-                  pitch, team);
+// Entries lie along the grid's z, so a long batch takes several launches.
+template <class T>
+const char *TiledPlan<T>::run(const tilemark_call &call, const Gemm<T> &gemm) const {
+    const int64_t most = slices == 1 ? MAX_GRID_Z * kernel->entries : MAX_GRID_Z;
+    const char *failure = nullptr;
+    for (int64_t first = 0; !failure && !gemm.empty() && first < gemm.batch; first += most) {
+        Gemm<T> part = transposed ? gemm.transposed() : gemm;
+        part.a.data = part.a.entry(first).data;
+        part.b.data = part.b.entry(first).data;
+        part.c.data = part.c.entry(first).data;
+        part.batch = static_cast<int>(least(gemm.batch - first, most));
+        failure = (slices == 1 ? launch_tiles<T> : launch_slices<T>)(call, *kernel, part, slices);
+    }
+    return failure;
 }
 
-void describe_tiled(const TiledPlan &plan, tilemark_choice *choice) {
-    std::snprintf(choice->kernel, sizeof choice->kernel, plan.slices == 1 ? "%s %dx%d" : "%s %dx%d, k/%d",
-                  plan.family->name, plan.transposed ? plan.kernel->n : plan.kernel->m,
-                  plan.transposed ? plan.kernel->m : plan.kernel->n, plan.slices);
-    choice->arithmetic = plan.family->arithmetic;
+template <class T>
+void TiledPlan<T>::describe(tilemark_choice *choice) const {
+    std::snprintf(choice->kernel, sizeof choice->kernel, slices == 1 ? "%s %dx%d" : "%s %dx%d, k/%d",
+                  family->name, transposed ? kernel->n : kernel->m, transposed ? kernel->m : kernel->n,
+                  slices);
+    choice->arithmetic = family->arithmetic;
 }
 
-tilemark_variant tiled_row(const TiledFamily &family, const char *summary) {
-    tilemark_variant row = variant_row(family.name, TILEMARK_GEMM, summary,
-                                       [](const tilemark_call *call, tilemark_choice *choice) {
-                                           const TiledPlan plan = plan_of(call);
-                                           describe_tiled(plan, choice);
-                                           return run_tiled(*call, plan, gemm_of<float>(*call->problem));
-                                       });
-    row.workspace = [](const tilemark_call *call) {
-        return tiled_workspace(plan_of(call), gemm_of<float>(*call->problem));
-    };
+template struct TiledPlan<float>;
+template struct TiledPlan<double>;
+template struct TiledPlan<Complex<float>>;
+template struct TiledPlan<Complex<double>>;
+
+tilemark_variant tiled_row(const TiledFamily<float> &family, const char *summary) {
+    tilemark_variant row = batched_row<Elements<float>>(
+        family.name, TILEMARK_GEMM, summary, [](const tilemark_call *call, tilemark_choice *choice) {
+            return run_tiled(family_of(call), *call, choice);
+        });
+    row.workspace = [](const tilemark_call *call) { return tiled_workspace(family_of(call), *call); };
     row.user = &family;
     row.arithmetic = family.arithmetic;
     row.tile_m = family.kernels->m;

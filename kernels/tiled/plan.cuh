@@ -19,12 +19,14 @@ struct TileCost {
     double memory_factor;  // Its time when bound by memory, over the ideal.
 };
 
+template <class T>
 struct TiledKernel {
-    void (*entry)(Gemm<float>, Slicing);
+    void (*entry)(Gemm<T>, Slicing);
     int m, n, depth, threads, blocks_per_multiprocessor;
     size_t shared_bytes;
     TileCost cost;
     bool takes_row_major_c; // Then it can also run the transposed problem.
+    int entries = 1;        // How many entries of a batch share a block.
 };
 
 // What awkward layouts add to a block's time, in picoseconds for each value.
@@ -34,34 +36,61 @@ struct LayoutCost {
     double scattered_ps;    // A result that cannot be stored in vectors.
 };
 
+// Each family has a kernel that fits the shared memory of every GPU that it runs on.
+template <class T>
 struct TiledFamily {
     const char *name;
     tilemark_arithmetic arithmetic;
-    const TiledKernel *kernels;
+    const TiledKernel<T> *kernels;
     int count;
     LayoutCost layout;
+
+    const TiledKernel<T> *begin() const { return kernels; }
+    const TiledKernel<T> *end() const { return kernels + count; }
 };
 
+// The families, each for the type of its argument.
+const TiledFamily<float> &simt_family(float);
+const TiledFamily<double> &simt_family(double);
+const TiledFamily<Complex<float>> &simt_family(Complex<float>);
+const TiledFamily<Complex<double>> &simt_family(Complex<double>);
+const TiledFamily<double> &tensor_family(double); // From sm_80.
+const TiledFamily<Complex<double>> &tensor_family(Complex<double>);
+const TiledFamily<float> &split_mma_family();
+const TiledFamily<float> &split_fused_family();
+
+template <class T>
 struct TiledPlan {
-    const TiledFamily *family;
-    const TiledKernel *kernel;
+    const TiledFamily<T> *family;
+    const TiledKernel<T> *kernel;
     int slices;
     bool transposed;
     double time_us; // Predicted.
+
+    // The family's fastest plan by the cost model.
+    static TiledPlan best(const TiledFamily<T> &family, const Gemm<T> &gemm, const tilemark_device &device);
+
+    size_t workspace(const Gemm<T> &gemm) const;
+    const char *run(const tilemark_call &call, const Gemm<T> &gemm) const;
+    void describe(tilemark_choice *choice) const;
 };
 
-const TiledFamily &simt_family();
-const TiledFamily &split_mma_family();
-const TiledFamily &split_fused_family();
+// A variant's `workspace` and `run`, by the family's best plan.
+template <class T>
+size_t tiled_workspace(const TiledFamily<T> &family, const tilemark_call &call) {
+    const Gemm<T> gemm = gemm_of<T>(*call.problem);
+    return TiledPlan<T>::best(family, gemm, *call.device).workspace(gemm);
+}
 
-// The family's fastest plan by the cost model. Each family has a kernel that fits every supported GPU.
-TiledPlan plan_tiled(const TiledFamily &family, const Gemm<float> &gemm, const tilemark_device &device);
+template <class T>
+const char *run_tiled(const TiledFamily<T> &family, const tilemark_call &call, tilemark_choice *choice) {
+    const Gemm<T> gemm = gemm_of<T>(*call.problem);
+    const auto plan = TiledPlan<T>::best(family, gemm, *call.device);
+    plan.describe(choice);
+    return plan.run(call, gemm);
+}
 
-size_t tiled_workspace(const TiledPlan &plan, const Gemm<float> &gemm);
-const char *run_tiled(const tilemark_call &call, const TiledPlan &plan, const Gemm<float> &problem);
-void describe_tiled(const TiledPlan &plan, tilemark_choice *choice);
-
-// The registry row of a family, showing its first kernel's tile.
-tilemark_variant tiled_row(const TiledFamily &family, const char *summary);
+// The registry row of an FP32 family, showing its first kernel's tile.
+tilemark_variant tiled_row(const TiledFamily<float> &family, const char *summary);
 
 } // namespace tilemark

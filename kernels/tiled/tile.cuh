@@ -12,31 +12,36 @@ struct Size {
 };
 
 // A block's tile is cut among its warps along all three sides. Warps that differ only in k add up at the end.
-template <class Block, class Warp, int STAGES_, int BLOCKS_PER_SM_>
+template <class T, class Block, class Warp, int STAGES_, int BLOCKS_PER_SM_>
 struct TileShape {
+    using Value = T;
     static constexpr int M = Block::M, N = Block::N, DEPTH = Block::K;
     static constexpr int WARP_M = Warp::M, WARP_N = Warp::N, WARP_DEPTH = Warp::K;
     static constexpr int STAGES = STAGES_, BLOCKS_PER_SM = BLOCKS_PER_SM_;
     static constexpr int WARPS_M = M / WARP_M, WARPS_N = N / WARP_N, WARPS_K = DEPTH / WARP_DEPTH;
     static constexpr int THREADS = 32 * WARPS_M * WARPS_N * WARPS_K;
-    static_assert(WARP_M % 32 == 0 && WARP_N % 8 == 0);
+    static constexpr int VECTOR = PER_VECTOR<T>;
+    static_assert(WARP_M % (8 * VECTOR) == 0 && WARP_N % 8 == 0);
 
-    // Lane 4g + t holds a run of 4 rows from 4g in every 32, and a run of columns from t RUN in every 4 RUN.
-    static constexpr int ROWS = WARP_M / 8, COLUMNS = WARP_N / 4, RUN = least(COLUMNS, 8);
-    using Sums = Patch<ROWS, 32, COLUMNS, RUN, 4 * RUN>;
+    // Lane 4g + t holds vector g of every 8 down the rows, and a run of columns from t RUN in every 4 RUN.
+    static constexpr int ROWS = WARP_M / 8, COLUMNS = WARP_N / 4, RUN = least(COLUMNS, 2 * VECTOR);
+    using Sums = Patch<ROWS, 8 * VECTOR, COLUMNS, RUN, 4 * RUN, T>;
 
-    struct Stage {
-        OperandTile<M, DEPTH> a;
-        OperandTile<N, DEPTH> b;
-    };
+    using Stage = OperandTiles<T, M, N, DEPTH>;
     struct Shared {
         union {
             Stage stages[STAGES];
-            Floats<4> handed_over[WARPS_K > 1 ? (WARPS_K - 1) * M *N / 4 : 1];
+            Floats<VECTOR, T> handed_over[WARPS_K > 1 ? (WARPS_K - 1) * M *N / VECTOR : 1];
         };
         typename Sums::Turntable turntables[WARPS_M * WARPS_N];
     };
 };
+
+template <class Shape>
+using GemmOf = Gemm<typename Shape::Value>;
+
+template <class Shape>
+using StreamsOf = OperandStreams<typename Shape::Value, Shape::M, Shape::N, Shape::DEPTH, Shape::THREADS>;
 
 // Where the running thread works within the block's tile.
 template <class Shape>
@@ -51,63 +56,80 @@ struct Seat {
         warp_column = warp / Shape::WARPS_M % Shape::WARPS_N * Shape::WARP_N;
         layer = Shape::WARPS_K == 1 ? 0 : warp / (Shape::WARPS_M * Shape::WARPS_N);
     }
-    __device__ int row(int i) const { return warp_row + 4 * g + Shape::Sums::row(i); }
+    __device__ int row(int i) const { return warp_row + Shape::VECTOR * g + Shape::Sums::row(i); }
     __device__ int column(int j) const { return warp_column + t * Shape::RUN + Shape::Sums::column(j); }
-    __device__ Gemm<float> corner(const Gemm<float> &tile) const { return tile.from(row(0), column(0), 0); }
+    __device__ GemmOf<Shape> corner(const GemmOf<Shape> &tile) const {
+        return tile.from(row(0), column(0), 0);
+    }
     __device__ int first_k() const { return layer * Shape::WARP_DEPTH; }
 };
 
-// Multiplies a stage by plain FP32 arithmetic, UNROLL values of k at a time.
+// conj(a) b is conj(a conj(b)). So main loops leave A alone and conjugate B where this says so, and the sums
+// are conjugated afterwards where A should have been.
+template <class T>
+__device__ __forceinline__ bool conjugates_b(const Gemm<T> &gemm) {
+    return gemm.a.conjugated != gemm.b.conjugated;
+}
+
+template <class T, class Sums>
+__device__ __forceinline__ void settle_conjugates(const Gemm<T> &gemm, Sums &sums) {
+    sums.for_each([&](T &sum, int, int) { sum = conjugate_if(gemm.a.conjugated, sum); });
+}
+
+// Adds the products for one value of k to a patch. `a` and `b` point to its first row and its first column.
+template <class T, class Sums>
+__device__ __forceinline__ void add_outer_product(const T *a, const T *b, bool conjugate_b, Sums &sums) {
+    constexpr int HEIGHT = PER_VECTOR<T>, WIDTH = least(Sums::RUN, HEIGHT);
+    Floats<HEIGHT, T> rows[Sums::ROWS / HEIGHT];
+    Floats<WIDTH, T> columns[Sums::COLUMNS / WIDTH];
+#pragma unroll
+    for (int i = 0; i < Sums::ROWS; i += HEIGHT)
+        rows[i / HEIGHT] = load_floats<HEIGHT>(a + Sums::row(i));
+#pragma unroll
+    for (int j = 0; j < Sums::COLUMNS; j += WIDTH)
+        columns[j / WIDTH] = load_floats<WIDTH>(b + Sums::column(j));
+#pragma unroll
+    for (int j = 0; j < Sums::COLUMNS; j++) {
+        const T factor = conjugate_if(conjugate_b, columns[j / WIDTH][j % WIDTH]);
+        // Rows are walked back and forth, so that each product shares a register with the one before.
+#pragma unroll
+        for (int step = 0; step < Sums::ROWS; step++) {
+            const int i = j % 2 ? Sums::ROWS - 1 - step : step;
+            sums.at[i][j] = multiply_add(rows[i / HEIGHT][i % HEIGHT], factor, sums.at[i][j]);
+        }
+    }
+}
+
+// Clears the sums, then calls add(stage) for each step of the tile at the top left of `gemm`.
+template <class Shape, class Add>
+__device__ __forceinline__ void sum_stages(const GemmOf<Shape> &gemm, typename Shape::Sums &sums, Add add) {
+    auto &stages = shared_memory<typename Shape::Shared>().stages;
+    StreamsOf<Shape> streams(gemm, static_cast<int>(threadIdx.x));
+    sums = {};
+    run_pipeline<Shape::STAGES>(
+        ceil_div(gemm.k, Shape::DEPTH), [&](int stage) { streams.copy_next(stages[stage]); },
+        [&](int stage) { add(stages[stage]); });
+}
+
+// A product sums the tile at the top left of `gemm`. This one uses CUDA cores, UNROLL values of k at a time.
 template <int UNROLL>
 struct CoreProduct {
-    static constexpr bool HAS_FULL_RANGE = true;
-
     template <class Shape>
-    static __device__ __forceinline__ void add(const typename Shape::Stage &stage, const Seat<Shape> &seat,
-                                               typename Shape::Sums &sums) {
-        constexpr int WIDTH = least(Shape::RUN, 4);
+    static __device__ __forceinline__ void sum(const GemmOf<Shape> &gemm, typename Shape::Sums &sums) {
+        const Seat<Shape> seat;
+        sum_stages<Shape>(gemm, sums, [&](const typename Shape::Stage &stage) {
 #pragma unroll(UNROLL)
-        for (int k = 0; k < Shape::WARP_DEPTH; k++) {
-            Floats<4> a[Shape::ROWS / 4];
-            Floats<WIDTH> b[Shape::COLUMNS / WIDTH];
-#pragma unroll
-            for (int i = 0; i < Shape::ROWS; i += 4)
-                a[i / 4] = load_floats<4>(&stage.a.at[seat.first_k() + k][seat.row(i)]);
-#pragma unroll
-            for (int j = 0; j < Shape::COLUMNS; j += WIDTH)
-                b[j / WIDTH] = load_floats<WIDTH>(&stage.b.at[seat.first_k() + k][seat.column(j)]);
-                // Rows are walked back and forth, so that each product shares a register with the one before.
-#pragma unroll
-            for (int j = 0; j < Shape::COLUMNS; j++)
-#pragma unroll
-                for (int step = 0; step < Shape::ROWS; step++) {
-                    const int i = j % 2 ? Shape::ROWS - 1 - step : step;
-                    sums.at[i][j] = fmaf(a[i / 4][i % 4], b[j / WIDTH][j % WIDTH], sums.at[i][j]);
-                }
-        }
+            for (int k = 0; k < Shape::WARP_DEPTH; k++)
+                add_outer_product(&stage.a.at[seat.first_k() + k][seat.row(0)],
+                                  &stage.b.at[seat.first_k() + k][seat.column(0)], conjugates_b(gemm), sums);
+        });
+        settle_conjugates(gemm, sums);
     }
 };
 
-// Sums the products for the tile at the top left of `gemm`.
-template <class Shape, class Product>
-__device__ __forceinline__ void multiply_tile(const Gemm<float> &gemm, typename Shape::Sums &sums) {
-    auto &stages = shared_memory<typename Shape::Shared>().stages;
-    const Seat<Shape> seat;
-    TileStream<Shape::M, Shape::DEPTH, Shape::THREADS> a(gemm.a, gemm.m, gemm.k);
-    TileStream<Shape::N, Shape::DEPTH, Shape::THREADS> b(gemm.b.transposed(), gemm.n, gemm.k);
-    sums = {};
-    run_pipeline<Shape::STAGES>(
-        ceil_div(gemm.k, Shape::DEPTH),
-        [&](int stage) {
-            a.copy_next(stages[stage].a);
-            b.copy_next(stages[stage].b);
-        },
-        [&](int stage) { Product::add(stages[stage], seat, sums); });
-}
-
 // Blends the sums of layer 0 into the tile at the top left of C.
 template <class Shape>
-__device__ __forceinline__ void store_tile(const Gemm<float> &gemm, typename Shape::Sums &sums) {
+__device__ __forceinline__ void store_tile(const GemmOf<Shape> &gemm, typename Shape::Sums &sums) {
     const Seat<Shape> seat;
     if (seat.layer == 0)
         sums.store(gemm.from(seat.warp_row, seat.warp_column, 0), seat.g, seat.t,
@@ -117,21 +139,23 @@ __device__ __forceinline__ void store_tile(const Gemm<float> &gemm, typename Sha
 // Adds the sums of warps that differ only in k into those of layer 0, in a fixed order.
 template <class Shape>
 __device__ __forceinline__ void gather_layers(typename Shape::Sums &sums) {
-    constexpr int LAYER_THREADS = Shape::THREADS / Shape::WARPS_K, QUADS = Shape::ROWS * Shape::COLUMNS / 4;
+    using T = typename Shape::Value;
+    constexpr int LAYER_THREADS = Shape::THREADS / Shape::WARPS_K, VECTOR = Shape::VECTOR;
     const int layer = Seat<Shape>().layer;
-    const auto quad = [](int from_layer, int i, int j) -> Floats<4> & {
-        const int index = (from_layer - 1) * QUADS + (j * Shape::ROWS + i) / 4;
+    const auto place = [](int from_layer, int i, int j) -> T & {
+        const int index =
+            (from_layer - 1) * (Shape::COLUMNS * Shape::ROWS / VECTOR) + (j * Shape::ROWS + i) / VECTOR;
         return shared_memory<typename Shape::Shared>()
-            .handed_over[index * LAYER_THREADS + threadIdx.x % LAYER_THREADS];
+            .handed_over[index * LAYER_THREADS + threadIdx.x % LAYER_THREADS][i % VECTOR];
     };
     __syncthreads();
     if (layer > 0)
-        sums.for_each([&](float &sum, int i, int j) { quad(layer, i, j)[i % 4] = sum; });
+        sums.for_each([&](T &sum, int i, int j) { place(layer, i, j) = sum; });
     __syncthreads();
     if (layer == 0)
 #pragma unroll 1
         for (int other = 1; other < Shape::WARPS_K; other++)
-            sums.for_each([&](float &sum, int i, int j) { sum += quad(other, i, j)[i % 4]; });
+            sums.for_each([&](T &sum, int i, int j) { sum += place(other, i, j); });
 }
 
 } // namespace tilemark

@@ -9,49 +9,70 @@ namespace {
 using namespace tilemark;
 
 // No slice may be empty.
-TiledPlan tiled_plan(const tilemark_call *call) {
-    TiledPlan plan = forced<TiledPlan>(call);
-    const int steps = ceil_div(gemm_of<float>(*call->problem).k, plan.kernel->depth);
+template <class T>
+TiledPlan<T> tiled_plan(const tilemark_call *call) {
+    TiledPlan<T> plan = forced<TiledPlan<T>>(call);
+    const int steps = ceil_div(gemm_of<T>(*call->problem).k, plan.kernel->depth);
     plan.slices = steps == 0 ? 1 : ceil_div(steps, ceil_div(steps, plan.slices));
     return plan;
 }
 
+template <class T>
 const char *accepts_tiled(const tilemark_call *call) {
-    const TiledPlan &plan = forced<TiledPlan>(call);
-    if ((plan.family == &split_fused_family() && !split_runs_on(*call->device)) ||
-        (plan.family == &split_mma_family() && usable_architecture(*call->device) < 80))
+    const auto &plan = forced<TiledPlan<T>>(call);
+    const bool needs_hopper = static_cast<const void *>(plan.family) == &split_fused_family();
+    if ((needs_hopper && !split_runs_on(*call->device)) ||
+        (plan.family->arithmetic.unit != TILEMARK_UNIT_CORES && usable_architecture(*call->device) < 80))
         return "needs a newer GPU";
     return plan.kernel->shared_bytes > call->device->shared_bytes ? "needs more shared memory" : nullptr;
 }
 
 struct Rows : ForcedRows {
-    void add_tiled(const TiledPlan &plan) {
-        const std::string name = std::string(plan.family->name) + "." + std::to_string(plan.kernel->m) + "x" +
-                                 std::to_string(plan.kernel->n) + (plan.transposed ? ".transposed." : ".") +
-                                 std::to_string(plan.slices);
+    template <class T>
+    void add_plan(const std::string &family, const TiledPlan<T> &plan) {
+        const std::string name = family + "." + std::to_string(plan.kernel->m) + "x" +
+                                 std::to_string(plan.kernel->n) + (plan.kernel->entries > 1 ? ".small" : "") +
+                                 (plan.transposed ? ".transposed." : ".") + std::to_string(plan.slices);
         tilemark_variant &row =
             add(name, plan, TILEMARK_GEMM, [](const tilemark_call *call, tilemark_choice *) {
                 change_order();
-                return run_tiled(*call, tiled_plan(call), gemm_of<float>(*call->problem));
+                return tiled_plan<T>(call).run(*call, gemm_of<T>(*call->problem));
             });
-        row.accepts = accepts_tiled;
+        row.precisions = Elements<T>::PRECISIONS;
+        row.accepts = accepts_tiled<T>;
         row.workspace = [](const tilemark_call *call) {
-            return tiled_workspace(tiled_plan(call), gemm_of<float>(*call->problem));
+            return tiled_plan<T>(call).workspace(gemm_of<T>(*call->problem));
         };
     }
 
-    Rows() {
-        for (const TiledFamily *family : {&simt_family(), &split_mma_family(), &split_fused_family()})
-            for (const TiledKernel *kernel = family->kernels; kernel < family->kernels + family->count;
-                 kernel++)
-                for (const int slices : {1, 3}) {
-                    add_tiled({family, kernel, slices, false, 0});
-                    if (kernel->takes_row_major_c)
-                        add_tiled({family, kernel, slices, true, 0});
-                }
-        // Enough slices for each size of team that adds them up.
+    template <class T>
+    void add_family(const std::string &name, const TiledFamily<T> &family) {
+        for (const TiledKernel<T> &kernel : family)
+            for (const int slices : {1, 3}) {
+                add_plan<T>(name, {&family, &kernel, slices, false, 0});
+                if (kernel.takes_row_major_c)
+                    add_plan<T>(name, {&family, &kernel, slices, true, 0});
+            }
+    }
+
+    // With enough slices, too, for each size of team that adds them up.
+    template <class T>
+    void add_simt(const std::string &name) {
+        const TiledFamily<T> &family = simt_family(T{});
+        add_family(name, family);
         for (const int slices : {12, 40})
-            add_tiled({&simt_family(), simt_family().kernels + 1, slices, false, 0});
+            add_plan<T>(name, {&family, family.kernels + 1, slices, false, 0});
+    }
+
+    Rows() {
+        add_simt<float>("simt");
+        add_simt<double>("f64.simt");
+        add_simt<Complex<float>>("c32.simt");
+        add_simt<Complex<double>>("c64.simt");
+        add_family("split.mma", split_mma_family());
+        add_family("split.fused", split_fused_family());
+        add_family("f64.tensor", tensor_family(double{}));
+        add_family("c64.tensor", tensor_family(Complex<double>{}));
     }
 };
 
