@@ -50,6 +50,8 @@ void evaluate_block(const equation *of, block part, tile *scratch) {
     clear(scratch[BOUNDS], 1, part);
     if (!is_zero(alpha))
         add_products(of, part, scratch);
+    if (is_zero(beta) && is_zero(minus(alpha, (tilemark_scalar){1, 0})))
+        return;
     if (!is_zero(beta))
         read_block(&of->addend, part, scratch[OPERAND]);
     else

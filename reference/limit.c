@@ -10,11 +10,12 @@ static double rounding_limit(pattern_id data, double depth) {
     return data == PATTERN_UNIFORM ? FLAT_LIMIT : FLAT_LIMIT + sqrt(depth);
 }
 
-// Truncation always shrinks a sum, so its errors add up in line. Each term loses half a unit in the last
-// place on average, of a partial sum that averages half the bound: depth / 4. Where terms cancel, the largest
-// partial sums are about 4 / sqrt(depth) of that.
+// Truncation always shrinks a sum, so its errors add up in line. Where little cancels, each term can lose
+// half a unit in the last place of a partial sum that averages half the bound. Elsewhere the terms' own
+// losses cancel too. That leaves one loss for each instruction, which adds four terms or more, and the
+// largest partial sums average 4 / sqrt(depth) of the bound.
 static double truncation_limit(pattern_id data, double depth) {
-    return patterns[data].sums_near_bound ? depth / 4 : sqrt(depth);
+    return patterns[data].sums_near_bound ? depth / 4 : sqrt(depth) / 2;
 }
 
 double error_limit(const dataset *data) {

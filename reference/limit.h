@@ -1,4 +1,4 @@
-// The largest test ratio that passes. docs/checking.md derives it.
+// The largest test ratio that passes. docs/precisions.md derives it.
 #pragma once
 
 #include "dataset.h"

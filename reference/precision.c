@@ -34,7 +34,7 @@ static inline void load_codes(const number_format *format, double *to, const uin
     for (size_t i = 0; i < count; i++) {
         const int code = from[i] & ~SIGN_BIT, binade = code >> shift ? (code >> shift) - 1 : 0;
         const double size = (code - (binade << shift)) * power_of_two(format->min_exponent + binade - shift);
-        const double sign = 1 - from[i] / SIGN_BIT * 2;
+        const double sign = 1 - 2 * (from[i] >> 15);
         to[i] = sign * (code < infinity ? size : code == infinity ? INFINITY : NAN);
     }
 }

@@ -41,15 +41,16 @@ static double error_before_rounding(const yardstick *by, double got, double expe
         return by->overflow - (got > 0 ? expected : -expected);
     if (by->limit == 0)
         return fabs(got - rounded_to(by->narrow, expected));
-    return fabs(got - expected) - gap_at(by->narrow, fabs(got) < fabs(expected) ? got : expected) / 2;
+    const double size = fabs(got), other = fabs(expected);
+    return fabs(got - expected) - gap_at(by->narrow, size < other ? size : other) / 2;
 }
 
 // Marks a residual that another element's NaN has spoilt, so that the element at fault ranks above it.
 #define SPOILT DBL_MAX
 
 // `answer` is what the variant wrote. It differs from `got` in a solve, where that is the product A X.
-static double test_ratio(const yardstick *by, tilemark_scalar answer, tilemark_scalar got,
-                         tilemark_scalar expected, double bound) {
+static inline double test_ratio(const yardstick *by, tilemark_scalar answer, tilemark_scalar got,
+                                tilemark_scalar expected, double bound) {
     if (by->narrow && bound > 0 && isfinite(expected.real) && !isnan(got.real))
         return ratio_of_error(by, error_before_rounding(by, got.real, expected.real), bound);
     const bool should_be_finite = fabs(expected.real) < by->overflow && fabs(expected.imag) < by->overflow;
@@ -119,15 +120,17 @@ static void evaluate_or_recall(const equation *of, const panel *in, block part, 
     }
 }
 
-static void compare_column(const comparison *self, block part, int64_t j, tile *scratch, findings *into) {
+// It is compiled for each number of parts, so that real data pay nothing for an imaginary one.
+__attribute__((always_inline)) static inline void
+compare_column(const comparison *self, int parts, block part, int64_t j, tile *scratch, findings *into) {
     const equation *of = self->equation;
     const yardstick *by = &self->yardstick;
-    const int parts = of->type->parts;
+    const tilemark_scalar gamma = {of->gamma.real, parts > 1 ? of->gamma.imag : 0};
     double errors[2 * TILE], sizes[2 * TILE]; // Of the finite elements.
     int count = 0;
     for (int64_t i = 0; i < part.rows; i++) {
         const tilemark_scalar sum = tile_element(scratch[SUMS], parts, i, j),
-                              target = times(of->gamma, tile_element(scratch[OPERAND], parts, i, j));
+                              target = times(gamma, tile_element(scratch[OPERAND], parts, i, j));
         const tilemark_scalar got = of->is_solve ? sum : target, expected = of->is_solve ? target : sum;
         const tilemark_scalar answer = of->solution ? tile_element(scratch[SOLUTION], parts, i, j) : got;
         const double bound = scratch[BOUNDS][REAL][j][i];
@@ -158,7 +161,10 @@ static void compare_block(void *context, block part, desk *at) {
         read_block(of->solution, part, at->tiles[SOLUTION]);
     findings local = {0};
     for (int64_t j = 0; j < part.columns; j++)
-        compare_column(self, part, j, at->tiles, &local);
+        if (of->type->parts == 1)
+            compare_column(self, 1, part, j, at->tiles, &local);
+        else
+            compare_column(self, 2, part, j, at->tiles, &local);
     merge_findings(&self->by_thread[at->thread], &local);
 }
 

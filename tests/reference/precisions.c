@@ -162,8 +162,8 @@ static void only_tensor_precisions_are_allowed_truncation(void **state) {
     (void)state;
     for (int type = 0; type < precision_count; type++) {
         const bool truncates = type == TILEMARK_TF32 || type == TILEMARK_F16 || type == TILEMARK_BF16;
-        assert_true(limit_of(type, PATTERN_UNIFORM) == (truncates ? 36 : 16));
-        assert_true(limit_of(type, PATTERN_NORMAL) == (truncates ? 56 : 36));
+        assert_true(limit_of(type, PATTERN_UNIFORM) == (truncates ? 26 : 16));
+        assert_true(limit_of(type, PATTERN_NORMAL) == (truncates ? 46 : 36));
         assert_true(limit_of(type, PATTERN_POSITIVE) == (truncates ? 136 : 36));
         assert_true(limit_of(type, PATTERN_INTEGER) == 0);
     }
