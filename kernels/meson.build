@@ -8,7 +8,7 @@ portable_sources = [
   'tiled/plan.cu', 'simt/simt.cu', 'simt/wide.cu', 'tensor/f64.cu',
   'auto/best_gemm.cu', 'auto/auto_gemm.cu',
   'split/mma.cu', 'split/split.cu',
-  'chain/chain.cu', 'recursive/recursive.cu', 'auto/auto_trsm.cu',
+  'chain/chain.cu', 'chain/small.cu', 'recursive/recursive.cu', 'auto/auto_trsm.cu',
 ]
 hopper_sources = ['split/pack.cu', 'split/product.cu', 'split/repair.cu', 'split/fused.cu']
 kernel_host_sources = files('geometry.c', 'registry.c', 'emulator/block.cpp', 'emulator/fiber.cpp',

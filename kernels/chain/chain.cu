@@ -1,276 +1,194 @@
-// `chain`: TRSM in one launch, by substitution on CUDA cores.
-//
-// B is cut into panels of right-hand sides, and a panel into links of 32 rows. A block holds a few
-// neighbouring links, one to a warp. In step j the tile X_j reaches shared memory, from the warp that solved
-// it or from a block above, and every later link subtracts its share.
+// `chain`: TRSM in one launch, by substitution on CUDA cores. Its shapes, their costs, and the launch.
 #include "chain/chain.cuh"
 
-#include "chain/mailbox.cuh"
-#include "common/cost.cuh"
-#include "common/family.cuh"
+#include "chain/kernel.cuh"
+#include "chain/zero.cuh"
+
+#include <climits>
 
 namespace tilemark {
 namespace {
 
 using namespace chain;
 
-constexpr int MAX_WARPS = 16; // Also as many as a multiprocessor has registers for.
-constexpr int PREFETCH_STEPS = 4;
 constexpr size_t TICKET_BYTES = 256;
-
-struct Layout {
-    int links, panels, warps;
-    int groups;       // Blocks in a panel.
-    unsigned *ticket; // These two exist only where there are several groups.
-    float *mail;
-};
-
-struct WarpTiles {
-    TriangleTile passing, diagonal;
-    bool inverted; // Whether the diagonal holds reciprocals.
-};
-
-template <int WIDTH>
-struct Shared {
-    SolvedTile<WIDTH> solved[2];
-    unsigned ticket;
-    WarpTiles triangle[MAX_WARPS]; // A launch asks only for those that its warps use.
-};
-
-// Blocks take their work in the order that they start, top rows first. So a block only ever waits for ones
-// that are already running, however few fit on the device and in whatever order they are scheduled.
-__device__ void take_ticket(const Layout &layout, unsigned &ticket) {
-    if (threadIdx.x == 0)
-        ticket = layout.groups == 1 ? blockIdx.x : atomicAdd(layout.ticket, 1) - UNSENT;
-    __syncthreads();
-}
-
-// What a ticket gives the running thread. Its block has the links from `first` up to `end`.
-struct Place {
-    int panel, first, end, warp, link, lane;
-
-    __device__ Place(const Layout &layout, unsigned ticket)
-        : panel(static_cast<int>(ticket) % layout.panels),
-          first(static_cast<int>(ticket) / layout.panels * layout.warps),
-          end(least(first + layout.warps, layout.links)), warp(static_cast<int>(threadIdx.x / 32)),
-          link(first + warp), lane(static_cast<int>(threadIdx.x % 32)) {}
-
-    template <int WIDTH>
-    __device__ Mailbox<WIDTH> mailbox(const Layout &layout) const {
-        return Mailbox<WIDTH>(layout.mail +
-                              (layout.groups == 1 ? 0 : int64_t{panel} * layout.links * ROWS * WIDTH));
-    }
-};
-
-// The steps before the link's own. Whatever does not depend on other links is done first.
-template <int WIDTH>
-__device__ __forceinline__ Residual<WIDTH> subtract_links_above(const Trsm<float> &trsm, const Layout &layout,
-                                                                Shared<WIDTH> &shared) {
-    const Place place(layout, shared.ticket);
-    const int link = place.link;
-    WarpTiles &tiles = shared.triangle[place.warp];
-    TriangleReader reader(trsm, link, place.lane);
-    Fetched fetched;
-    reader.fetch_diagonal(fetched, link, trsm.unit);
-    Residual<WIDTH> residual(place.lane);
-    residual.prefetch(share_of(trsm, link, place.panel * WIDTH), place.lane);
-
-#pragma unroll 1
-    for (int tile = 0; tile < least(link, PREFETCH_STEPS); tile++)
-        reader.prefetch(tile);
-    reader.deliver(fetched, tiles.diagonal);
-    __syncwarp();
-    const bool inverted =
-        invert_diagonal(tiles.diagonal, trsm.unit || place.lane >= trsm.order - link * ROWS, place.lane);
-    if (place.lane == 0)
-        tiles.inverted = inverted;
-
-    Mailbox<WIDTH> mailbox = place.mailbox<WIDTH>(layout);
-#pragma unroll 1
-    for (int step = -1; step < link; step++) {
-        if (step >= 0)
-            reader.deliver(fetched, tiles.passing);
-        if (step + 1 < link)
-            reader.fetch(fetched, step + 1);
-        else
-            residual.fetch(fetched, share_of(trsm, link, static_cast<int>(opaque(place.panel)) * WIDTH));
-        if (step < 0)
-            continue;
-        if (step + PREFETCH_STEPS < link)
-            reader.prefetch(step + PREFETCH_STEPS);
-        if (step < place.first)
-            mailbox.receive(step, step + 1 < place.first, shared.solved[step % 2],
-                            32 * (place.end - place.first));
-        __syncthreads();
-        residual.subtract(tiles.passing, shared.solved[step % 2]);
-        __syncwarp();
-    }
-    residual.add(trsm.alpha, fetched);
-    return residual;
-}
-
-// A warp exits when its link is done. Barriers do not wait for warps that have exited.
-template <int WIDTH>
-__global__ void __launch_bounds__(32 * MAX_WARPS, 1) solve_chain(Trsm<float> trsm, Layout layout) {
-    auto &shared = shared_memory<Shared<WIDTH>>();
-    follow_earlier_work();
-    take_ticket(layout, shared.ticket);
-    if (Place(layout, shared.ticket).link >= layout.links)
-        return;
-    const Residual<WIDTH> residual = subtract_links_above(trsm, layout, shared);
-
-    const Place place(layout, shared.ticket);
-    const WarpTiles &tiles = shared.triangle[place.warp];
-    SolvedTile<WIDTH> &x = shared.solved[place.link % 2];
-    residual.write(x);
-    __syncwarp();
-    solve_diagonal_tile(tiles.diagonal, tiles.inverted, x, place.lane);
-    __syncthreads();
-    if (place.end < layout.links)
-        place.mailbox<WIDTH>(layout).send(place.link, x, place.lane);
-    store_solution(x, share_of(trsm, place.link, place.panel * WIDTH), place.lane);
-}
-
-constexpr int ZERO_THREADS = 256;
-
-__global__ void write_zeros(View<float> b, int rows, int columns) {
-    const int64_t index = int64_t{blockIdx.x} * ZERO_THREADS + threadIdx.x;
-    if (index / rows < columns)
-        b(index % rows, index / rows) = 0;
-}
 
 // What a link costs. See common/cost.cuh.
 struct LinkCost {
     double solve_us, subtract_us; // For a warp alone.
-    double share_us;              // What loading, solving and storing it takes from a busy multiprocessor.
+    // What it takes from a busy multiprocessor: for each link above, and to be loaded, solved and stored.
+    double busy_subtract_us, share_us;
 };
 
-struct Width {
-    int width;
-    void (*entry)(Trsm<float>, Layout);
-    size_t shared_bytes_before_tiles;
+template <class T>
+struct Kernel {
+    void (*entry)(Trsm<T>, Layout);
+    int rows, width, max_warps;
+    size_t block_bytes, warp_bytes; // Of shared memory.
     LinkCost cost;
-
-    size_t shared_bytes(int warps) const { return shared_bytes_before_tiles + warps * sizeof(WarpTiles); }
 };
 
-template <int WIDTH>
-constexpr Width width_row(LinkCost cost) {
-    return {WIDTH, solve_chain<WIDTH>, offsetof(Shared<WIDTH>, triangle), cost};
+template <class T, int ROWS, int WIDTH>
+constexpr Kernel<T> kernel_row(LinkCost cost) {
+    using Link = LinkShape<T, ROWS, WIDTH>;
+    return {solve_chain<Link>,       ROWS, WIDTH, Link::MAX_WARPS, offsetof(Shared<Link>, triangle),
+            sizeof(WarpTiles<Link>), cost};
 }
 
-const Width WIDTHS[] = {
-    width_row<4>({0.77, 0.264, 0.363}),
-    width_row<8>({0.808, 0.357, 0.378}),
-    width_row<16>({1.01, 0.473, 0.463}),
-    width_row<32>({1.29, 0.645, 0.658}),
+using C32 = Complex<float>;
+using C64 = Complex<double>;
+
+template <class T>
+struct Table;
+
+template <>
+struct Table<float> {
+    static constexpr Kernel<float> KERNELS[] = {
+        kernel_row<float, 32, 4>({0.77, 0.264, 0.113, 0.363}),
+        kernel_row<float, 32, 8>({0.808, 0.357, 0.153, 0.378}),
+        kernel_row<float, 32, 16>({1.01, 0.473, 0.203, 0.463}),
+        kernel_row<float, 32, 32>({1.29, 0.645, 0.277, 0.658}),
+    };
 };
 
-const Width &width_of(const ChainPlan &plan) {
-    const Width *row = WIDTHS;
-    while (row->width != plan.width)
-        row++;
-    return *row;
+template <>
+struct Table<double> {
+    static constexpr Kernel<double> KERNELS[] = {
+        kernel_row<double, 16, 4>({0.372, 0.139, 0.0709, 0.215}),
+        kernel_row<double, 16, 16>({0.491, 0.478, 0.157, 0.282}),
+        kernel_row<double, 32, 8>({0.965, 0.828, 0.331, 0.774}),
+        kernel_row<double, 32, 16>({1.19, 1.32, 0.504, 0.9}),
+        kernel_row<double, 32, 32>({1.59, 1.88, 0.715, 1.19}),
+    };
+};
+
+template <>
+struct Table<C32> {
+    static constexpr Kernel<C32> KERNELS[] = {
+        kernel_row<C32, 16, 4>({0.554, 0.145, 0.0726, 0.305}),
+        kernel_row<C32, 16, 16>({0.905, 0.488, 0.192, 0.383}),
+        kernel_row<C32, 16, 32>({1.09, 0.949, 0.318, 0.5}),
+    };
+};
+
+template <>
+struct Table<C64> {
+    static constexpr Kernel<C64> KERNELS[] = {
+        kernel_row<C64, 16, 4>({0.988, 0.207, 0.136, 0.535}),
+        kernel_row<C64, 16, 16>({1.0, 1.42, 0.466, 0.824}),
+    };
+};
+
+template <class T>
+ChainPlan plan_of(int index, int warps) {
+    const Kernel<T> &kernel = Table<T>::KERNELS[index];
+    return {index, kernel.rows, kernel.width, warps, kernel.block_bytes + warps * kernel.warp_bytes};
 }
 
-Layout layout_of(const ChainPlan &plan, const Trsm<float> &trsm) {
-    const int links = ceil_div(trsm.order, ROWS);
-    return {links, ceil_div(trsm.n, plan.width), plan.warps, ceil_div(links, plan.warps), nullptr, nullptr};
-}
-
-// The path down one panel and the work of all panels overlap.
-double predict_us(const Width &width, int warps, const Trsm<float> &trsm, const tilemark_device &device) {
-    constexpr double START_US = 0.905, HAND_OVER_US = 0.628, CLEARING_US = 2.02;
-    constexpr double CROWDING_PER_WARP = 0.193, BUSY_SUBTRACT_FACTOR = 0.429;
-    const ChainPlan plan{width.width, warps, 0};
-    const Layout layout = layout_of(plan, trsm);
-    const double links = layout.links;
-    const double turns = std::ceil(1.0 * layout.panels * layout.groups / device.multiprocessors);
-
-    const double crowding = greatest(1.0, CROWDING_PER_WARP * least<double>(turns * warps, MAX_WARPS));
-    const double path_us = START_US + links * width.cost.solve_us +
-                           (links - 1) * crowding * width.cost.subtract_us +
-                           (layout.groups - 1) * HAND_OVER_US;
-    const double panel_us =
-        links * ((links - 1) / 2 * BUSY_SUBTRACT_FACTOR * width.cost.subtract_us + width.cost.share_us);
-    const double mail_us =
-        layout.groups == 1
-            ? 0
-            : CLEARING_US + memory_us(static_cast<double>(chain_workspace(plan, trsm)), device);
-    return LAUNCH_US + mail_us + overlapped(path_us, turns * panel_us / layout.groups);
+template <class T>
+Layout layout_of(const ChainPlan &plan, const Trsm<T> &trsm) {
+    const int links = ceil_div(trsm.order, plan.rows), panels = ceil_div(trsm.n, plan.width);
+    return {links,   plan.warps, ceil_div(links, plan.warps), panels, int64_t{panels} * trsm.batch,
+            nullptr, nullptr};
 }
 
 } // namespace
 
-ChainPlan plan_chain(const Trsm<float> &trsm, const tilemark_device &device) {
-    const int links = greatest(ceil_div(trsm.order, ROWS), 1);
-    ChainPlan best{WIDTHS[0].width, 1, INFINITY};
-    for (const Width &width : WIDTHS)
-        for (int most = 2; most <= MAX_WARPS; most *= 2) {
-            const int warps = least(most, links);
-            if (width.shared_bytes(warps) > device.shared_bytes)
-                continue;
-            const double time_us =
-                trsm.order == 0 || trsm.n == 0 ? 0 : predict_us(width, warps, trsm, device);
-            if (time_us < best.time_us)
-                best = {width.width, warps, time_us};
-        }
-    return best;
+template <class T>
+std::vector<ChainPlan> Chain<T>::plans() {
+    std::vector<ChainPlan> all;
+    for (int index = 0; index < static_cast<int>(std::size(Table<T>::KERNELS)); index++)
+        for (int warps = 2; warps <= Table<T>::KERNELS[index].max_warps; warps *= 2)
+            all.push_back(plan_of<T>(index, warps));
+    return all;
 }
 
-size_t chain_shared_bytes(const ChainPlan &plan) { return width_of(plan).shared_bytes(plan.warps); }
+template <class T>
+Chain<T>::Chain(const Trsm<T> &solve, const tilemark_device &device) : trsm(solve), plan(plan_of<T>(0, 1)) {
+    if (trsm.empty()) {
+        predicted_us = 0;
+        return;
+    }
+    for (const ChainPlan &listed : plans()) {
+        Chain other(trsm, plan_of<T>(listed.kernel, least(listed.warps, ceil_div(trsm.order, listed.rows))));
+        other.predicted_us = other.fits(device) ? other.predict_us(device) : INFINITY;
+        if (other.predicted_us < predicted_us)
+            *this = other;
+    }
+}
 
-size_t chain_workspace(const ChainPlan &plan, const Trsm<float> &trsm) {
+template <class T>
+bool Chain<T>::fits(const tilemark_device &device) const {
+    const Layout layout = layout_of(plan, trsm);
+    return plan.shared_bytes <= device.shared_bytes && layout.panels * layout.groups <= INT_MAX;
+}
+
+// The path down one panel and the work of all panels overlap.
+template <class T>
+double Chain<T>::predict_us(const tilemark_device &device) const {
+    constexpr double START_US = 0.905, HAND_OVER_US = 0.628, CLEARING_US = 2.02, CROWDING_PER_WARP = 0.45;
+    const Kernel<T> &kernel = Table<T>::KERNELS[plan.kernel];
+    const LinkCost &cost = kernel.cost;
+    const Layout layout = layout_of(plan, trsm);
+    const double links = layout.links, blocks = static_cast<double>(layout.panels) * layout.groups;
+    const double turns = std::ceil(blocks / device.multiprocessors);
+
+    const double crowd = CROWDING_PER_WARP * least<double>(turns * plan.warps, kernel.max_warps);
+    const double path_us = START_US + links * cost.solve_us +
+                           (links - 1) * greatest(cost.subtract_us, crowd * cost.busy_subtract_us) +
+                           (layout.groups - 1) * HAND_OVER_US;
+    const double panel_us = links * ((links - 1) / 2 * cost.busy_subtract_us + cost.share_us);
+    const double busy_us = greatest(turns * panel_us / layout.groups, memory_us(trsm_bytes(trsm), device));
+    const double mail_us =
+        layout.groups == 1 ? 0 : CLEARING_US + memory_us(static_cast<double>(workspace()), device);
+    return LAUNCH_US + mail_us + overlapped(path_us, busy_us);
+}
+
+template <class T>
+size_t Chain<T>::workspace() const {
     const Layout layout = layout_of(plan, trsm);
     return layout.groups <= 1
                ? 0
-               : TICKET_BYTES + sizeof(float) * layout.panels * plan.width * layout.links * ROWS;
+               : TICKET_BYTES + sizeof(T) * layout.panels * plan.width * layout.links * plan.rows;
 }
 
-const char *run_chain(const tilemark_call &call, const ChainPlan &plan, const Trsm<float> &trsm) {
-    if (trsm.order == 0 || trsm.n == 0)
-        return nullptr;
-    if (trsm.alpha == 0) {
-        const LaunchShape shape{dim3(ceil_div<int64_t>(int64_t{trsm.order} * trsm.n, ZERO_THREADS)),
-                                ZERO_THREADS};
-        return trsm.b.column_major()
-                   ? launch(call, write_zeros, shape, trsm.b, trsm.order, trsm.n)
-                   : launch(call, write_zeros, shape, trsm.b.transposed(), trsm.n, trsm.order);
-    }
+template <class T>
+const char *Chain<T>::run(const tilemark_call &call) const {
+    if (trsm.empty() || trsm.alpha == 0)
+        return solve_to_zero(call, trsm);
 
     Layout layout = layout_of(plan, trsm);
     if (layout.groups > 1) {
         layout.ticket = static_cast<unsigned *>(call.workspace);
         layout.mail = static_cast<float *>(call.workspace) + TICKET_BYTES / sizeof(float);
-        if (const char *failure = fill_bytes(call, call.workspace, UNSENT_BYTE, chain_workspace(plan, trsm)))
+        if (const char *failure = fill_bytes(call, call.workspace, UNSENT_BYTE, workspace()))
             return failure;
     }
-    const LaunchShape shape{dim3(layout.panels * layout.groups), dim3(32 * plan.warps),
-                            chain_shared_bytes(plan), Start::EARLY};
-    return launch(call, width_of(plan).entry, spread_out(shape, *call.device), trsm.as_lower(), layout);
+    const LaunchShape shape{dim3(layout.panels * layout.groups), dim3(32 * plan.warps), plan.shared_bytes,
+                            Start::EARLY};
+    return launch(call, Table<T>::KERNELS[plan.kernel].entry, spread_out(shape, *call.device),
+                  trsm.as_lower(), layout);
 }
 
-void describe_chain(const ChainPlan &plan, tilemark_choice *choice) {
-    std::snprintf(choice->kernel, sizeof choice->kernel, "chain %dx%d", ROWS * plan.warps, plan.width);
+template <class T>
+void Chain<T>::describe(tilemark_choice *choice) const {
+    std::snprintf(choice->kernel, sizeof choice->kernel, "chain %dx%d", plan.rows * plan.warps, plan.width);
     choice->arithmetic = {TILEMARK_UNIT_CORES, 1};
 }
+
+template class Chain<float>;
+template class Chain<double>;
+template class Chain<C32>;
+template class Chain<C64>;
 
 variant_list chain_variants() {
     static const tilemark_variant row = [] {
         tilemark_variant made =
-            variant_row("chain", TILEMARK_TRSM, "substitution in one launch, on CUDA cores; any size",
-                        [](const tilemark_call *call, tilemark_choice *choice) {
-                            const Trsm<float> trsm = trsm_of<float>(*call->problem);
-                            const ChainPlan plan = plan_chain(trsm, *call->device);
-                            describe_chain(plan, choice);
-                            return run_chain(*call, plan, trsm);
-                        });
-        made.workspace = [](const tilemark_call *call) {
-            const Trsm<float> trsm = trsm_of<float>(*call->problem);
-            return chain_workspace(plan_chain(trsm, *call->device), trsm);
-        };
-        made.tile_m = made.tile_n = made.tile_k = ROWS;
-        made.shared_bytes = chain_shared_bytes({ROWS, 4, 0});
+            solver_row<Chain>("chain", "substitution in one launch, on CUDA cores; any size");
+        const ChainPlan typical = plan_of<float>(std::size(Table<float>::KERNELS) - 1, 4);
+        made.tile_m = made.tile_k = typical.rows;
+        made.tile_n = typical.width;
+        made.shared_bytes = typical.shared_bytes;
         return made;
     }();
     return {&row, 1};

@@ -1,20 +1,42 @@
-// TRSM in one launch, for the dispatchers.
+// TRSM in one launch, for the dispatchers. solver.cuh says what a solver is.
 #pragma once
 
-#include "common/problem.cuh"
+#include "chain/solver.cuh"
+
+#include <vector>
 
 namespace tilemark {
 
 struct ChainPlan {
-    int width;      // Right-hand sides in a panel: 4, 8, 16 or 32.
-    int warps;      // In a block. Each owns 32 rows.
-    double time_us; // Predicted.
+    int kernel;      // Its row in the element type's table.
+    int rows, width; // Of a link.
+    int warps;       // In a block. Each owns a link.
+    size_t shared_bytes;
 };
 
-ChainPlan plan_chain(const Trsm<float> &trsm, const tilemark_device &device);
-size_t chain_shared_bytes(const ChainPlan &plan);
-size_t chain_workspace(const ChainPlan &plan, const Trsm<float> &trsm);
-const char *run_chain(const tilemark_call &call, const ChainPlan &plan, const Trsm<float> &trsm);
-void describe_chain(const ChainPlan &plan, tilemark_choice *choice);
+template <class T>
+class Chain {
+public:
+    // Every plan that the cost model considers.
+    static std::vector<ChainPlan> plans();
+
+    Chain(const Trsm<T> &solve, const ChainPlan &forced) : trsm(solve), plan(forced) {}
+    Chain(const Trsm<T> &solve, const tilemark_device &device);
+    Chain(const tilemark_problem &problem, const tilemark_device &device)
+        : Chain(trsm_of<T>(problem), device) {}
+
+    bool fits(const tilemark_device &device) const;
+    double time_us() const { return predicted_us; }
+    size_t workspace() const;
+    const char *run(const tilemark_call &call) const;
+    void describe(tilemark_choice *choice) const;
+
+private:
+    double predict_us(const tilemark_device &device) const;
+
+    Trsm<T> trsm;
+    ChainPlan plan{};
+    double predicted_us = INFINITY;
+};
 
 } // namespace tilemark

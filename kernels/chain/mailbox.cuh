@@ -11,39 +11,46 @@ namespace tilemark::chain {
 constexpr int UNSENT_BYTE = 0xff;
 constexpr uint32_t UNSENT = 0xffffffff, PLAIN_NAN = 0x7fffffff;
 
-template <int WIDTH>
+// Tiles of every type travel as quads of 32-bit words.
+template <class Link>
 class Mailbox {
-public:
-    static constexpr int QUADS = ROWS * WIDTH / 4;
+    using T = typename Link::T;
+    using SolvedTile = typename Link::SolvedTile;
+    static constexpr int ROW_QUADS = Link::WIDTH / Link::RUN, QUADS = Link::ROWS * ROW_QUADS;
+    static_assert(QUADS % 32 == 0);
 
+    // Only the last word of a real number, which has its exponent, says whether it has come. The other word
+    // of a double can be anything, and arrives with it.
+    static constexpr int REAL_WORDS = sizeof(T) / (IS_COMPLEX<T> ? 8 : 4);
+
+public:
     // Takes the panel's own part of the workspace.
-    __device__ explicit Mailbox(float *panel_tiles) : tiles(panel_tiles) {
-        ahead = {{__uint_as_float(UNSENT)}};
+    __device__ Mailbox(float *mail, int64_t links_before) : tiles(mail + 4 * QUADS * links_before) {
+        ahead = {{0, 0, 0, __uint_as_float(UNSENT)}};
     }
 
     // By one warp.
-    __device__ __forceinline__ void send(int link, const SolvedTile<WIDTH> &x, int lane) const {
+    __device__ __forceinline__ void send(int link, SolvedTile &x, int lane) const {
 #pragma unroll
         for (int first = 0; first < QUADS; first += 32) {
-            const int quad = first + lane;
-            Floats<4> four = load_floats<4>(&x.at[4 * quad / WIDTH][4 * quad % WIDTH]);
+            Floats<4> four = load_floats<4>(words_of(x, first + lane));
 #pragma unroll
-            for (int i = 0; i < 4; i++)
+            for (int i = REAL_WORDS - 1; i < 4; i += REAL_WORDS)
                 four[i] = __float_as_uint(four[i]) == UNSENT ? __uint_as_float(PLAIN_NAN) : four[i];
-            store_relaxed(place(link, quad), four);
+            store_relaxed(place(link, first + lane), four);
         }
     }
 
-    // By all the block's threads, for each link in turn. Each reads its first four values of the next tile
-    // ahead, in the hope that they are there.
-    __device__ __forceinline__ void receive(int link, bool more, SolvedTile<WIDTH> &x, int threads) {
+    // By all the block's threads, for each link in turn. Each reads its first quad of the next tile ahead, in
+    // the hope that it is there.
+    __device__ __forceinline__ void receive(int link, bool more, SolvedTile &x, int threads) {
         const int own = static_cast<int>(threadIdx.x);
 #pragma unroll 1
         for (int quad = own; quad < QUADS; quad += threads) {
             while (!arrived(ahead))
                 ahead = load_relaxed(place(link, quad));
-            store_floats(&x.at[4 * quad / WIDTH][4 * quad % WIDTH], ahead);
-            ahead[0] = __uint_as_float(UNSENT);
+            store_floats(words_of(x, quad), ahead);
+            ahead[3] = __uint_as_float(UNSENT);
         }
         if (more && own < QUADS)
             ahead = load_relaxed(place(link + 1, own));
@@ -52,9 +59,16 @@ public:
 private:
     __device__ float *place(int link, int quad) const { return tiles + 4 * (int64_t{link} * QUADS + quad); }
 
+    static __device__ float *words_of(SolvedTile &x, unsigned quad) {
+        return reinterpret_cast<float *>(&x.at[quad / ROW_QUADS][quad % ROW_QUADS * Link::RUN]);
+    }
+
     static __device__ bool arrived(Floats<4> four) {
-        return greatest(greatest(__float_as_uint(four[0]), __float_as_uint(four[1])),
-                        greatest(__float_as_uint(four[2]), __float_as_uint(four[3]))) != UNSENT;
+        uint32_t most = 0;
+#pragma unroll
+        for (int i = REAL_WORDS - 1; i < 4; i += REAL_WORDS)
+            most = greatest(most, __float_as_uint(four[i]));
+        return most != UNSENT;
     }
 
     float *tiles;

@@ -15,6 +15,7 @@ variant_list classic_variants();
 variant_list simt_variants();
 variant_list split_variants();
 variant_list chain_variants();
+variant_list small_chain_variants();
 variant_list recursive_variants();
 variant_list auto_gemm_variants();
 variant_list auto_trsm_variants();

@@ -49,6 +49,25 @@ __device__ __forceinline__ float load_if(bool present, const float *from) {
     return value;
 }
 
+// The same for a value of 8 or 16 bytes.
+template <class T>
+__device__ __forceinline__ T load_if(bool present, const T *from) {
+    uint64_t words[sizeof(T) / 8] = {};
+    if constexpr (sizeof(T) == 8)
+        asm volatile(
+            "{.reg .pred present; setp.ne.b32 present, %2, 0; @present ld.global.L2::128B.b64 %0, [%1];}"
+            : "+l"(words[0])
+            : "l"(from), "r"(int{present}));
+    else
+        asm volatile("{.reg .pred present; setp.ne.b32 present, %3, 0;"
+                     " @present ld.global.L2::128B.v2.b64 {%0, %1}, [%2];}"
+                     : "+l"(words[0]), "+l"(words[1])
+                     : "l"(from), "r"(int{present}));
+    T value;
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+
 __device__ __forceinline__ float load_if(bool present, const float *from,
                                          [[maybe_unused]] CachePolicy policy) {
 #if __CUDA_ARCH__ >= 800
@@ -118,11 +137,12 @@ __device__ __forceinline__ void wait_for_copies() {
 #endif
 }
 
-// ---- Values passed between running blocks. Each float is read or written whole, at the L2 cache. ----
+// ---- Values passed between running blocks. Each pair is read or written whole, at the L2 cache. ----
 
 __device__ __forceinline__ Floats<4> load_relaxed(const float *from) {
     Floats<4> four;
-    asm volatile("ld.relaxed.gpu.global.v4.f32 {%0, %1, %2, %3}, [%4];"
+    asm volatile("{.reg .b64 a, b; ld.relaxed.gpu.global.v2.b64 {a, b}, [%4];"
+                 " mov.b64 {%0, %1}, a; mov.b64 {%2, %3}, b;}"
                  : "=f"(four[0]), "=f"(four[1]), "=f"(four[2]), "=f"(four[3])
                  : "l"(from)
                  : "memory");
@@ -130,8 +150,9 @@ __device__ __forceinline__ Floats<4> load_relaxed(const float *from) {
 }
 
 __device__ __forceinline__ void store_relaxed(float *to, Floats<4> four) {
-    asm volatile("st.relaxed.gpu.global.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(to), "f"(four[0]), "f"(four[1]),
-                 "f"(four[2]), "f"(four[3])
+    asm volatile("{.reg .b64 a, b; mov.b64 a, {%1, %2}; mov.b64 b, {%3, %4};"
+                 " st.relaxed.gpu.global.v2.b64 [%0], {a, b};}" ::"l"(to),
+                 "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3])
                  : "memory");
 }
 

@@ -44,7 +44,10 @@ namespace tilemark {
 inline void follow_earlier_work() {}
 
 inline int64_t opaque(int64_t value) { return value; }
-inline float load_if(bool present, const float *from) { return present ? *from : 0; }
+template <class T>
+T load_if(bool present, const T *from) {
+    return present ? *from : 0;
+}
 
 struct CachePolicy {
     explicit CachePolicy(bool /*read_once*/) {}

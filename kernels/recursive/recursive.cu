@@ -7,9 +7,7 @@
 #include "recursive/recursive.cuh"
 
 #include "auto/gemm.cuh"
-#include "chain/chain.cuh"
-#include "common/cost.cuh"
-#include "common/family.cuh"
+#include "chain/small.cuh"
 
 namespace tilemark {
 namespace {
@@ -31,112 +29,107 @@ Halves halve(const geometry &shape, int64_t leaf_order) {
 }
 
 // B2 = alpha B2 - A21 X1, transposed if that makes B2 column-major.
-Gemm<float> update_of(const tilemark_problem &problem, const geometry &part, float alpha) {
-    const Operands<float> operands{problem};
-    const View<const float> a = operands.a(part.a), x = operands.b(part.b);
-    const View<float> b = operands.result(part.c);
+template <class T>
+Gemm<T> update_of(const tilemark_problem &problem, const geometry &part, T alpha) {
+    const Operands<T> operands{problem};
     const int rows = static_cast<int>(part.size.y), n = static_cast<int>(part.size.x),
-              k = static_cast<int>(part.size.depth);
-    const Gemm<float> update{a, x, b, rows, n, k, -1, alpha};
-    return b.column_major() ? update : update.transposed();
+              k = static_cast<int>(part.size.depth), batch = static_cast<int>(problem.batch);
+    const Gemm<T> update{
+        operands.a(part.a), operands.b(part.b), operands.result(part.c), rows, n, k, -1, alpha, batch};
+    return update.c.column_major() ? update : update.transposed();
 }
 
-// Calls solve(Trsm) and update(Gemm) for each piece, in order, until one returns a failure.
-template <class Solve, class Update>
-const char *for_each_piece(const tilemark_problem &problem, const geometry &shape, float alpha,
-                           int leaf_order, Solve solve, Update update) {
-    if (shape.size.y <= leaf_order || alpha == 0) {
-        Trsm<float> leaf = trsm_of<float>(problem, shape);
-        leaf.alpha = alpha;
-        return solve(leaf);
-    }
+template <class T>
+bool has_updates(const Trsm<T> &trsm, int64_t leaf_order) {
+    return trsm.order > leaf_order && !trsm.empty() && trsm.alpha != 0;
+}
+
+// Calls visit(BestChain or BestGemm) for each piece, in order, until one returns a failure.
+template <class T, class Visit>
+const char *for_each_piece(const tilemark_problem &problem, const tilemark_device &device,
+                           const geometry &shape, T alpha, int leaf_order, Visit visit) {
+    Trsm<T> whole = trsm_of<T>(problem, shape);
+    whole.alpha = alpha;
+    if (!has_updates(whole, leaf_order))
+        return visit(BestChain<T>(whole, device));
     const Halves halves = halve(shape, leaf_order);
-    const char *failure = for_each_piece(problem, halves.first, alpha, leaf_order, solve, update);
-    failure = failure ? failure : update(update_of(problem, halves.update, alpha));
-    return failure ? failure : for_each_piece(problem, halves.second, 1, leaf_order, solve, update);
+    const char *failure = for_each_piece(problem, device, halves.first, alpha, leaf_order, visit);
+    failure = failure ? failure : visit(BestGemm<T>(update_of(problem, halves.update, alpha), device));
+    return failure ? failure : for_each_piece(problem, device, halves.second, T(1), leaf_order, visit);
 }
 
 // Follows one half down each level, and takes the other to cost the same for its size.
-double predict_us(const tilemark_problem &problem, const geometry &shape, int leaf_order,
-                  const tilemark_device &device) {
-
+template <class T>
+double predict_us(const tilemark_problem &problem, const tilemark_device &device, const geometry &shape,
+                  int leaf_order) {
     if (shape.size.y <= leaf_order)
-        return plan_chain(trsm_of<float>(problem, shape), device).time_us - SAVED_BY_FOLLOWING_US;
+        return BestChain<T>(trsm_of<T>(problem, shape), device).time_us() - SAVED_BY_FOLLOWING_US;
     const Halves halves = halve(shape, leaf_order);
     const geometry &larger = halves.first.size.y > halves.second.size.y ? halves.first : halves.second;
     const double share = static_cast<double>(shape.size.y) / static_cast<double>(larger.size.y);
-    return BestGemm(update_of(problem, halves.update, 1), device).time_us() - SAVED_BY_FOLLOWING_US +
-           share * predict_us(problem, larger, leaf_order, device);
+    return BestGemm<T>(update_of(problem, halves.update, T(1)), device).time_us() - SAVED_BY_FOLLOWING_US +
+           share * predict_us<T>(problem, device, larger, leaf_order);
 }
 
 } // namespace
 
-RecursivePlan plan_recursive(const tilemark_problem &problem, const tilemark_device &device) {
-    const geometry whole = geometry_of(&problem);
-    RecursivePlan best{SMALLEST_LEAF, INFINITY};
-    if (whole.size.x == 0 || problem.alpha.real == 0)
-        return best;
+template <class T>
+Recursive<T>::Recursive(const tilemark_problem &solve, const tilemark_device &target)
+    : Recursive(solve, target, {SMALLEST_LEAF}) {
+    const Trsm<T> whole = trsm_of<T>(problem);
     // More leaves than this never pay for their launches.
     constexpr int64_t MOST_LEAVES = 256;
-    for (int64_t leaf_order = SMALLEST_LEAF; leaf_order < whole.size.y; leaf_order *= 2) {
-        if (leaf_order * MOST_LEAVES < whole.size.y)
+    for (int64_t leaf_order = SMALLEST_LEAF; has_updates(whole, leaf_order); leaf_order *= 2) {
+        if (leaf_order * MOST_LEAVES < whole.order)
             continue;
-        const double time_us =
-            SAVED_BY_FOLLOWING_US + predict_us(problem, whole, static_cast<int>(leaf_order), device);
-        if (time_us < best.time_us)
-            best = {static_cast<int>(leaf_order), time_us};
+        const double candidate_us =
+            SAVED_BY_FOLLOWING_US +
+            predict_us<T>(problem, device, geometry_of(&problem), static_cast<int>(leaf_order));
+        if (candidate_us < predicted_us) {
+            plan = {static_cast<int>(leaf_order)};
+            predicted_us = candidate_us;
+        }
     }
-    return best;
 }
 
-size_t recursive_workspace(const tilemark_call &call, const RecursivePlan &plan) {
+template <class T>
+size_t Recursive<T>::workspace() const {
     size_t most = 0;
-    const auto need = [&](size_t bytes) -> const char * {
-        most = greatest(most, bytes);
-        return nullptr;
-    };
-    for_each_piece(
-        *call.problem, geometry_of(call.problem), static_cast<float>(call.problem->alpha.real),
-        plan.leaf_order,
-        [&](const Trsm<float> &leaf) { return need(chain_workspace(plan_chain(leaf, *call.device), leaf)); },
-        [&](const Gemm<float> &gemm) { return need(BestGemm(gemm, *call.device).workspace()); });
+    for_each_piece(problem, device, geometry_of(&problem), scalar_of<T>(problem.alpha), plan.leaf_order,
+                   [&](const auto &piece) -> const char * {
+                       most = greatest(most, piece.workspace());
+                       return nullptr;
+                   });
     return most;
 }
 
-const char *run_recursive(const tilemark_call &call, const RecursivePlan &plan, tilemark_choice *choice) {
-    // The largest update does half the work, so its kernel is the one to name.
+template <class T>
+const char *Recursive<T>::run(const tilemark_call &call) const {
+    return for_each_piece(problem, device, geometry_of(&problem), scalar_of<T>(problem.alpha),
+                          plan.leaf_order, [&](const auto &piece) { return piece.run(call); });
+}
+
+// The largest update does half the work, so its kernel is the one to name.
+template <class T>
+void Recursive<T>::describe(tilemark_choice *choice) const {
     tilemark_choice largest{"chain", {TILEMARK_UNIT_CORES, 1}};
-    double most_work = 0;
-    const char *failure = for_each_piece(
-        *call.problem, geometry_of(call.problem), static_cast<float>(call.problem->alpha.real),
-        plan.leaf_order,
-        [&](const Trsm<float> &leaf) { return run_chain(call, plan_chain(leaf, *call.device), leaf); },
-        [&](const Gemm<float> &gemm) {
-            const BestGemm best(gemm, *call.device);
-            if (const double work = 1.0 * gemm.m * gemm.n * gemm.k; work > most_work) {
-                most_work = work;
-                best.describe(&largest);
-            }
-            return best.run(call);
-        });
+    if (has_updates(trsm_of<T>(problem), plan.leaf_order)) {
+        const geometry update = halve(geometry_of(&problem), plan.leaf_order).update;
+        BestGemm<T>(update_of(problem, update, scalar_of<T>(problem.alpha)), device).describe(&largest);
+    }
     std::snprintf(choice->kernel, sizeof choice->kernel, "recursive to %d, %.60s", plan.leaf_order,
                   largest.kernel);
     choice->arithmetic = largest.arithmetic;
-    return failure;
 }
 
+template class Recursive<float>;
+template class Recursive<double>;
+template class Recursive<Complex<float>>;
+template class Recursive<Complex<double>>;
+
 variant_list recursive_variants() {
-    static const tilemark_variant row = [] {
-        tilemark_variant made = variant_row(
-            "recursive", TILEMARK_TRSM, "chain solves joined by the fastest GEMM; any size",
-            [](const tilemark_call *call, tilemark_choice *choice) {
-                return run_recursive(*call, plan_recursive(*call->problem, *call->device), choice);
-            });
-        made.workspace = [](const tilemark_call *call) {
-            return recursive_workspace(*call, plan_recursive(*call->problem, *call->device));
-        };
-        return made;
-    }();
+    static const tilemark_variant row =
+        solver_row<Recursive>("recursive", "chain solves joined by the fastest GEMM; any size");
     return {&row, 1};
 }
 

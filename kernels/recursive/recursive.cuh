@@ -1,19 +1,34 @@
-// TRSM as solves and GEMM updates, for the dispatchers.
+// TRSM as solves and GEMM updates, for the dispatchers. chain/solver.cuh says what a solver is.
 #pragma once
 
 #include "common/problem.cuh"
 
+#include <cmath>
+
 namespace tilemark {
 
 struct RecursivePlan {
-    int leaf_order; // Triangles up to this order go to `chain`.
-    double time_us; // Predicted.
+    int leaf_order; // Triangles up to this order are solved in one launch.
 };
 
-// The best plan that cuts the triangle at least once, if it is large enough to cut.
-RecursivePlan plan_recursive(const tilemark_problem &problem, const tilemark_device &device);
+template <class T>
+class Recursive {
+public:
+    Recursive(const tilemark_problem &solve, const tilemark_device &target, const RecursivePlan &forced)
+        : problem(solve), device(target), plan(forced) {}
+    // The best plan that cuts the triangle at least once.
+    Recursive(const tilemark_problem &solve, const tilemark_device &target);
 
-size_t recursive_workspace(const tilemark_call &call, const RecursivePlan &plan);
-const char *run_recursive(const tilemark_call &call, const RecursivePlan &plan, tilemark_choice *choice);
+    double time_us() const { return predicted_us; } // Infinite if there is nothing to cut.
+    size_t workspace() const;
+    const char *run(const tilemark_call &call) const;
+    void describe(tilemark_choice *choice) const;
+
+private:
+    const tilemark_problem &problem;
+    const tilemark_device &device;
+    RecursivePlan plan;
+    double predicted_us = INFINITY;
+};
 
 } // namespace tilemark

@@ -1,5 +1,5 @@
 // A plug-in with a variant for every TRSM plan that a cost model could choose.
-#include "chain/chain.cuh"
+#include "chain/small.cuh"
 #include "forced_plans.cuh"
 #include "recursive/recursive.cuh"
 
@@ -7,44 +7,74 @@ namespace {
 
 using namespace tilemark;
 
-const char *accepts_chain(const tilemark_call *call) {
-    return chain_shared_bytes(forced<ChainPlan>(call)) > call->device->shared_bytes
-               ? "needs more shared memory"
-               : nullptr;
+// Each precision has its own list of plans. A variant takes the one at its index, counting round a short
+// list.
+template <template <class> class Solver>
+struct Listed {
+    template <class T>
+    static Solver<T> solver(const tilemark_call *call) {
+        const auto plans = Solver<T>::plans();
+        return {trsm_of<T>(*call->problem), plans[forced<size_t>(call) % plans.size()]};
+    }
+
+    static size_t longest_list() {
+        size_t most = 0;
+        for (const auto precision : {TILEMARK_F32, TILEMARK_F64, TILEMARK_C32, TILEMARK_C64})
+            most = greatest(most, BlasElements::dispatch(precision, [](auto element) {
+                                return Solver<decltype(element)>::plans().size();
+                            }));
+        return most;
+    }
+};
+
+struct ToLeaves {
+    template <class T>
+    static Recursive<T> solver(const tilemark_call *call) {
+        return {*call->problem, *call->device, {static_cast<int>(forced<size_t>(call))}};
+    }
+};
+
+template <class Forcing, class Use>
+auto with_forced(const tilemark_call *call, Use use) {
+    return BlasElements::dispatch(call->problem->precision, [&](auto element) {
+        return use(Forcing::template solver<decltype(element)>(call));
+    });
 }
 
 struct Rows : ForcedRows {
-    void add_chain(const ChainPlan &plan) {
-        const std::string name = "chain." + std::to_string(plan.width) + "." + std::to_string(plan.warps);
-        tilemark_variant &row =
-            add(name, plan, TILEMARK_TRSM, [](const tilemark_call *call, tilemark_choice *) {
-                change_order();
-                return run_chain(*call, forced<ChainPlan>(call), trsm_of<float>(*call->problem));
-            });
-        row.accepts = accepts_chain;
+    template <class Forcing>
+    tilemark_variant &add_solve(const std::string &family, size_t number) {
+        tilemark_variant &row = add(family + "." + std::to_string(number), number, TILEMARK_TRSM,
+                                    [](const tilemark_call *call, tilemark_choice *choice) {
+                                        change_order();
+                                        return with_forced<Forcing>(call, [&](const auto &solver) {
+                                            solver.describe(choice);
+                                            return solver.run(*call);
+                                        });
+                                    });
+        row.precisions = BlasElements::PRECISIONS;
+        row.accepts = nullptr;
         row.workspace = [](const tilemark_call *call) {
-            return chain_workspace(forced<ChainPlan>(call), trsm_of<float>(*call->problem));
+            return with_forced<Forcing>(call, [](const auto &solver) { return solver.workspace(); });
         };
+        return row;
     }
 
-    void add_recursive(const RecursivePlan &plan) {
-        const std::string name = "recursive." + std::to_string(plan.leaf_order);
-        tilemark_variant &row =
-            add(name, plan, TILEMARK_TRSM, [](const tilemark_call *call, tilemark_choice *choice) {
-                change_order();
-                return run_recursive(*call, forced<RecursivePlan>(call), choice);
-            });
-        row.workspace = [](const tilemark_call *call) {
-            return recursive_workspace(*call, forced<RecursivePlan>(call));
-        };
+    template <template <class> class Solver>
+    void add_listed(const std::string &family) {
+        for (size_t index = 0; index < Listed<Solver>::longest_list(); index++)
+            add_solve<Listed<Solver>>(family, index).accepts = [](const tilemark_call *call) {
+                return with_forced<Listed<Solver>>(call, [&](const auto &solver) {
+                    return solver.fits(*call->device) ? nullptr : "needs more shared memory";
+                });
+            };
     }
 
     Rows() {
-        for (const int width : {4, 8, 16, 32})
-            for (const int warps : {2, 4, 8, 16})
-                add_chain({width, warps, 0});
-        for (const int leaf_order : {32, 128})
-            add_recursive({leaf_order, 0});
+        add_listed<Chain>("chain");
+        add_listed<Small>("small");
+        for (const size_t leaf_order : {32, 128})
+            add_solve<ToLeaves>("recursive", leaf_order);
     }
 };
 

@@ -4,6 +4,10 @@ test_tuned = executable('test_tuned', 'test_tuned.c', dependencies: [direct_dep,
 test('tuned kernels', test_tuned, args: 'host', timeout: 300)
 test('tuned kernels on a GPU', with_gpu, args: [test_tuned, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)
 
+test_solves = executable('test_solves', 'test_solves.c', dependencies: [direct_dep, cmocka_dep])
+test('tuned solves', test_solves, args: 'host', timeout: 300)
+test('tuned solves on a GPU', with_gpu, args: [test_solves, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)
+
 foreach stem, prefix : {'every_plan': '', 'every_trsm_plan': 'trsm_'}
   name = ' '.join(stem.split('_'))
   forcing = ['run', files(stem + '.json'), '--timing', 'none', '--json', '-', '--plugin']

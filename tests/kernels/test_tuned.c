@@ -111,29 +111,6 @@ static void an_infinity_stays_an_infinity_and_stays_in_its_row(void **name) {
         assert_true(i % SIZE == 5 ? c[i] == -INFINITY : isfinite(c[i]));
 }
 
-static void a_pivot_with_no_reciprocal_is_divided_by(void **name) {
-    make_identity(a, 0x1p-140F);
-    for (int i = 0; i < COUNT; i++)
-        b[i] = 0x1.8p-130F;
-    run(*name, problem_of(TILEMARK_TRSM, SIZE, SIZE, 0));
-    for (int i = 0; i < COUNT; i++)
-        assert_true(b[i] == 0x1.8p10F);
-}
-
-// Blocks hand over solutions by overwriting this bit pattern, so one that kept it would be awaited for ever.
-static void a_nan_of_all_ones_does_not_hang_a_solve(void **name) {
-    enum { ORDER = 640 };
-    float *triangle = calloc((size_t)ORDER * ORDER, sizeof *triangle);
-    assert_non_null(triangle);
-    memset(b, 0xff, ORDER * sizeof *b);
-    tilemark_problem problem = problem_of(TILEMARK_TRSM, ORDER, 1, 0);
-    problem.a = triangle;
-    problem.diag = TILEMARK_UNIT;
-    run(*name, problem);
-    assert_true(isnan(b[ORDER - 1]));
-    free(triangle);
-}
-
 static void expect_the_same_bits_every_time(tilemark_problem problem) {
     const size_t a_count = problem.m * (problem.op == TILEMARK_GEMM ? problem.k : problem.m);
     const size_t b_count = problem.ldb * problem.n, result_count = problem.m * problem.n;
@@ -200,8 +177,6 @@ int main(int argc, char **argv) {
         ON_EVERY_SPLIT(whole_columns_far_below_the_rest_keep_their_precision),
         ON_EVERY_SPLIT(the_whole_exponent_range_works),
         ON_EVERY_SPLIT(an_infinity_stays_an_infinity_and_stays_in_its_row),
-        ON(a_pivot_with_no_reciprocal_is_divided_by, "chain"),
-        ON(a_nan_of_all_ones_does_not_hang_a_solve, "chain"),
         cmocka_unit_test(repeats_give_the_same_bits),
         cmocka_unit_test(auto_needs_no_more_workspace_than_the_operands_and_64_mib),
     };

@@ -1,0 +1,41 @@
+// TRSM with triangles that fit in shared memory, for the dispatchers. solver.cuh says what a solver is.
+#pragma once
+
+#include "chain/chain.cuh"
+
+namespace tilemark {
+
+struct SmallPlan {
+    int sides; // The most right-hand sides that a block takes, of one entry or of several.
+};
+
+template <class T>
+class Small {
+public:
+    // Every plan that the cost model considers.
+    static std::vector<SmallPlan> plans();
+
+    Small(const Trsm<T> &solve, const SmallPlan &forced) : trsm(solve), plan(forced) {}
+    Small(const Trsm<T> &solve, const tilemark_device &device);
+    Small(const tilemark_problem &problem, const tilemark_device &device)
+        : Small(trsm_of<T>(problem), device) {}
+
+    bool fits(const tilemark_device &device) const;
+    double time_us() const { return predicted_us; } // Infinite if no plan fits.
+    size_t workspace() const { return 0; }
+    const char *run(const tilemark_call &call) const;
+    void describe(tilemark_choice *choice) const;
+
+private:
+    double predict_us(const tilemark_device &device) const;
+
+    Trsm<T> trsm;
+    SmallPlan plan{1};
+    double predicted_us = INFINITY;
+};
+
+// The fastest way to solve in one launch.
+template <class T>
+using BestChain = FasterOf<Chain<T>, Small<T>>;
+
+} // namespace tilemark
