@@ -8,9 +8,11 @@ portable_sources = [
   'tiled/plan.cu', 'simt/simt.cu', 'simt/wide.cu', 'tensor/f64.cu',
   'auto/best_gemm.cu', 'auto/auto_gemm.cu',
   'split/mma.cu', 'split/split.cu',
+  'tensor/narrow.cu', 'tensor/tensor.cu',
   'chain/chain.cu', 'chain/small.cu', 'recursive/recursive.cu', 'auto/auto_trsm.cu',
 ]
-hopper_sources = ['split/pack.cu', 'split/product.cu', 'split/repair.cu', 'split/fused.cu']
+hopper_sources = ['split/pack.cu', 'split/product.cu', 'split/repair.cu', 'split/fused.cu',
+                  'tensor/wgmma.cu', 'tensor/wgmma_plan.cu']
 kernel_host_sources = files('geometry.c', 'registry.c', 'emulator/block.cpp', 'emulator/fiber.cpp',
                             'emulator/device.c')
 

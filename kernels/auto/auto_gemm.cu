@@ -10,7 +10,7 @@ constexpr const char *SUMMARY = "the fastest of our products for the case; any s
 // Returns use(the plan for the call).
 template <class Use>
 auto with_best(const tilemark_call *call, Use use) {
-    return BlasElements::dispatch(call->problem->precision, [&](auto value) {
+    return AllElements::dispatch(call->problem->precision, [&](auto value) {
         return use(BestGemm(gemm_of<decltype(value)>(*call->problem), *call->device));
     });
 }
@@ -23,7 +23,7 @@ const char *run(const tilemark_call *call, tilemark_choice *choice) {
 }
 
 tilemark_variant gemm_row() {
-    tilemark_variant row = batched_row<BlasElements>("auto", TILEMARK_GEMM, SUMMARY, run);
+    tilemark_variant row = batched_row<AllElements>("auto", TILEMARK_GEMM, SUMMARY, run);
     row.workspace = [](const tilemark_call *call) {
         return with_best(call, [](const auto &best) { return best.workspace(); });
     };

@@ -3,6 +3,7 @@
 
 #include "common/cost.cuh"
 #include "split/split.cuh"
+#include "tensor/wgmma_plan.cuh"
 
 #include <cstdio>
 #include <cstring>
@@ -27,52 +28,68 @@ void consider(const TiledFamily<T> &family, const tilemark_device &device, GemmP
         part = {part.gemm, plan, false, plan.time_us};
 }
 
+// Hopper has a method for large shapes in each type that is summed in FP32.
+template <class T>
+constexpr bool HAS_HOPPER_GEMM = std::is_same_v<Sum<T>, float>;
+template <class T>
+using HopperGemm = std::conditional_t<IS_NARROW<T>, WgmmaGemm<T>, SplitGemm>;
+
 // It may have as much workspace as the three matrices together, and 64 MiB.
-void consider_packing(const tilemark_device &device, GemmPart<float> &part) {
-    const Gemm<float> entry = part.gemm.entry(0);
-    const double allowance = operand_bytes(entry) + 1.0 * sizeof(float) * entry.m * entry.n + (64 << 20);
-    const double time_us =
-        SAVED_BY_FOLLOWING_US + part.gemm.batch * (split_time_us(entry, device) - SAVED_BY_FOLLOWING_US);
-    if (time_us < part.time_us && static_cast<double>(split_workspace(entry, device)) <= allowance)
-        part = {part.gemm, part.tiled, true, time_us};
+template <class T>
+void consider_hopper_gemm(const tilemark_device &device, GemmPart<T> &part) {
+    const Gemm<T> &gemm = part.gemm;
+    if (!HopperGemm<T>::takes(gemm, device))
+        return;
+    const double allowance =
+        operand_bytes(gemm) + 1.0 * sizeof(T) * gemm.m * gemm.n * gemm.batch + (64 << 20);
+    const double time_us = HopperGemm<T>::time_us(gemm, device);
+    if (time_us < part.time_us && static_cast<double>(HopperGemm<T>::workspace(gemm, device)) <= allowance)
+        part = {gemm, part.tiled, true, time_us};
 }
 
 template <class T>
 GemmPart<T> plan_part(const Gemm<T> &gemm, const tilemark_device &device) {
     GemmPart<T> part{gemm, {}, false, INFINITY};
-    consider(simt_family(T{}), device, part);
+    if constexpr (IS_NARROW<T>)
+        consider(narrow_family<T>(device), device, part);
+    else
+        consider(simt_family(T{}), device, part);
     if constexpr (std::is_same_v<T, float>) {
         if (is_data_centre_chip(device))
             consider(split_mma_family(), device, part);
-        if (split_runs_on(device)) {
+        if (split_runs_on(device))
             consider(split_fused_family(), device, part);
-            consider_packing(device, part);
-        }
-    } else if constexpr (!std::is_same_v<T, Complex<float>>) {
+    } else if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Complex<double>>) {
         if (is_data_centre_chip(device))
             consider(tensor_family(T{}), device, part);
     }
+    if constexpr (HAS_HOPPER_GEMM<T>)
+        consider_hopper_gemm(device, part);
     return part;
 }
 
 template <class T>
 size_t workspace_of(const GemmPart<T> &part, [[maybe_unused]] const tilemark_device &device) {
-    if constexpr (std::is_same_v<T, float>)
-        if (part.packed)
-            return split_workspace(part.gemm.entry(0), device);
+    if constexpr (HAS_HOPPER_GEMM<T>)
+        if (part.by_hopper_gemm)
+            return HopperGemm<T>::workspace(part.gemm, device);
     return part.tiled.workspace(part.gemm);
 }
 
 template <class T>
 const char *run_part(const tilemark_call &call, const GemmPart<T> &part) {
-    if constexpr (std::is_same_v<T, float>)
-        if (part.packed) {
-            const char *failure = nullptr;
-            for (int entry = 0; !failure && entry < part.gemm.batch; entry++)
-                failure = run_split(call, part.gemm.entry(entry));
-            return failure;
-        }
+    if constexpr (HAS_HOPPER_GEMM<T>)
+        if (part.by_hopper_gemm)
+            return HopperGemm<T>::run(call, part.gemm);
     return part.tiled.run(call, part.gemm);
+}
+
+template <class T>
+void describe_part(const GemmPart<T> &part, tilemark_choice *choice) {
+    if constexpr (HAS_HOPPER_GEMM<T>)
+        if (part.by_hopper_gemm)
+            return HopperGemm<T>::describe(part.gemm, choice);
+    part.tiled.describe(choice);
 }
 
 // The size without its fringe, or the size itself if it has none.
@@ -135,10 +152,7 @@ const char *BestGemm<T>::run(const tilemark_call &call) const {
 
 template <class T>
 void BestGemm<T>::describe(tilemark_choice *choice) const {
-    if (parts[0].packed)
-        describe_split(choice);
-    else
-        parts[0].tiled.describe(choice);
+    describe_part(parts[0], choice);
     const size_t used = std::strlen(choice->kernel);
     if (count > 1)
         std::snprintf(choice->kernel + used, sizeof choice->kernel - used, " + fringe");
@@ -148,5 +162,8 @@ template class BestGemm<float>;
 template class BestGemm<double>;
 template class BestGemm<Complex<float>>;
 template class BestGemm<Complex<double>>;
+template class BestGemm<Tf32>;
+template class BestGemm<Half>;
+template class BestGemm<BFloat>;
 
 } // namespace tilemark

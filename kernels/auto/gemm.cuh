@@ -10,11 +10,11 @@ template <class T>
 struct GemmPart {
     Gemm<T> gemm;
     TiledPlan<T> tiled;
-    bool packed; // Then `split` runs on each entry in turn, instead of the tiled plan.
+    bool by_hopper_gemm; // Then `split` or the wide tile of `tensor` runs, instead of the tiled plan.
     double time_us;
 };
 
-// For the BlasElements. A few rows or columns past a multiple of the tile can cost a whole extra wave of
+// A few rows or columns past a multiple of the tile can cost a whole extra wave of
 // tiles. Where that is so, they are cut off and given to a kernel of their own.
 template <class T>
 class BestGemm {

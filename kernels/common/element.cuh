@@ -13,7 +13,7 @@ struct Half {
 struct BFloat {
     uint16_t bits;
 };
-// A float of which tensor cores read only the top 19 bits. Results keep all 32.
+// A float that is rounded to its top 19 bits when it is multiplied. Results keep all 32.
 struct Tf32 {
     float value;
 };
@@ -75,6 +75,13 @@ using Sum = typename Element<std::remove_const_t<T>>::Sum;
 template <class T>
 constexpr bool IS_COMPLEX = std::is_class_v<Sum<T>>;
 
+template <class T>
+constexpr bool IS_NARROW = !std::is_same_v<Sum<T>, T>;
+
+template <class T>
+constexpr tilemark_arithmetic NARROW_ARITHMETIC{
+    sizeof(T) == 2 ? TILEMARK_UNIT_TENSOR_F16 : TILEMARK_UNIT_TENSOR_TF32, 1};
+
 // The types that a variant takes.
 template <class... Types>
 struct Elements {
@@ -90,7 +97,6 @@ struct Elements {
 };
 
 using BlasElements = Elements<float, double, Complex<float>, Complex<double>>;
-using NarrowElements = Elements<Tf32, Half, BFloat>;
 using AllElements = Elements<float, double, Complex<float>, Complex<double>, Tf32, Half, BFloat>;
 
 template <class T>
@@ -124,6 +130,15 @@ __device__ __forceinline__ T narrow(Sum<T> value) {
         return {static_cast<uint16_t>(round_to_bfloats({{value, 0}}))};
     else
         return {value};
+}
+
+// A value of A or B as it enters a product. Only TF32 changes: to the nearest, ties away from zero.
+template <class T>
+__device__ __forceinline__ T as_operand(T value) {
+    if constexpr (std::is_same_v<T, Tf32>)
+        if (value.value == value.value)
+            value.value = __uint_as_float((__float_as_uint(value.value) + 0x1000) & 0xffffe000);
+    return value;
 }
 
 // ---- Arithmetic on summed types ----

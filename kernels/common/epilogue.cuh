@@ -10,8 +10,8 @@ struct TilePosition {
 };
 
 // Tiles are numbered down bands of a few rows, so that those in progress together share operands in L2.
-__device__ inline TilePosition tile_position(int index, int tile_rows, int tile_columns) {
-    constexpr int BAND = 12;
+template <int BAND = 12>
+__device__ TilePosition tile_position(int index, int tile_rows, int tile_columns) {
     const int first_row = index / tile_columns / BAND * BAND, height = least(BAND, tile_rows - first_row);
     const int in_band = index - first_row * tile_columns;
     return {first_row + in_band % height, in_band / height};

@@ -14,6 +14,7 @@ variant_list matrixmul_variants();
 variant_list classic_variants();
 variant_list simt_variants();
 variant_list split_variants();
+variant_list tensor_variants();
 variant_list chain_variants();
 variant_list small_chain_variants();
 variant_list recursive_variants();

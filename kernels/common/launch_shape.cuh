@@ -14,6 +14,7 @@ struct LaunchShape {
     dim3 grid, block;
     size_t shared_bytes = 0;
     Start start = Start::AFTER_EARLIER_WORK;
+    unsigned cluster = 1; // Neighbours along x that can reach each other's shared memory. Only on sm_90.
 };
 
 // The newest architecture whose instructions both the device and this build have. Each source file has its

@@ -45,7 +45,7 @@ struct View {
         return data[row * row_stride + column * column_stride];
     }
     __device__ Sum<T> value(int64_t row, int64_t column) const {
-        return conjugate_if(conjugated, widen((*this)(row, column)));
+        return conjugate_if(conjugated, widen(as_operand((*this)(row, column))));
     }
 
     __host__ __device__ View from(int64_t row, int64_t column) const {
@@ -58,6 +58,7 @@ struct View {
     __host__ __device__ View entry(int64_t index) const {
         return {data + index * entry_stride, row_stride, column_stride, 0, conjugated};
     }
+    View<const T> read_only() const { return {data, row_stride, column_stride, entry_stride, conjugated}; }
 
     __host__ __device__ bool column_major() const { return row_stride == 1 || row_stride == -1; }
 

@@ -37,13 +37,19 @@ const char *launch(const tilemark_call &call, void (*kernel)(Parameters...), Lau
                 kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.shared_bytes))))
             return failure;
 
-    cudaLaunchAttribute early{};
-    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early.val.programmaticStreamSerializationAllowed = 1;
-    const unsigned attributes = shape.start == Start::EARLY && usable_architecture(*call.device) >= 90;
-    const cudaLaunchConfig_t config{
-        shape.grid, shape.block, shape.shared_bytes, static_cast<cudaStream_t>(call.stream),
-        &early,     attributes};
+    cudaLaunchAttribute attributes[2] = {};
+    unsigned count = 0;
+    if (shape.start == Start::EARLY && usable_architecture(*call.device) >= 90) {
+        attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+    }
+    if (shape.cluster > 1) {
+        attributes[count].id = cudaLaunchAttributeClusterDimension;
+        attributes[count++].val.clusterDim = {shape.cluster, 1, 1};
+    }
+    const cudaLaunchConfig_t config{shape.grid,         shape.block,
+                                    shape.shared_bytes, static_cast<cudaStream_t>(call.stream),
+                                    attributes,         count};
     return message_of(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 

@@ -14,6 +14,7 @@ public:
         bytes = 0;
     }
     void arrive() { arrive_expecting(0); }
+    void arrive_in_block(int /*rank*/) { arrive(); }
     void arrive_expecting(int more_bytes) {
         awaited--;
         count_bytes(-more_bytes);
@@ -42,7 +43,20 @@ inline void copy_bulk_async(void *to, const void *from, int bytes, AsyncBarrier 
     barrier.count_bytes(bytes);
 }
 
+// Blocks run one at a time, so each is a cluster of its own.
+constexpr int LARGEST_CLUSTER = 1;
+inline void sync_cluster() { __syncthreads(); }
+
 constexpr int WARPGROUP = 128;
+
+inline void sync_warpgroup() {
+    static struct { unsigned arrived, round; } barriers[1024 / WARPGROUP];
+    auto &[arrived, round] = barriers[threadIdx.x / WARPGROUP];
+    if (++arrived % WARPGROUP == 0)
+        round++;
+    else
+        emulator::wait_for_change(round);
+}
 
 template <int REGISTERS>
 void shrink_registers_to() {}
@@ -94,30 +108,41 @@ void add_products(float *d, int lines, const float (&rows)[2][DEPTH], ValueOfB b
     }
 }
 
-inline void wgmma_f16(float (&d)[64], SharedOperand a, SharedOperand b, bool accumulate) {
-    emulator::defer([&d, a, b, accumulate] {
+// The same, later, with A in shared memory too.
+template <int DEPTH, class ValueOfA, class ValueOfB>
+void defer_products(float *d, int lines, ValueOfA a, ValueOfB b, bool accumulate) {
+    emulator::defer([=] {
         const int row = static_cast<int>(threadIdx.x % WARPGROUP / 32) * 16 + emulator::lane() / 4;
-        float rows[2][16];
-        for (int i = 0; i < 32; i++)
-            rows[i / 16][i % 16] = emulator::widen_half(a.at<uint16_t>(row + i / 16 * 8, i % 16));
-        add_products(
-            d, 128, rows, [&](int line, int k) { return emulator::widen_half(b.at<uint16_t>(line, k)); },
-            accumulate);
+        float rows[2][DEPTH];
+        for (int i = 0; i < 2 * DEPTH; i++)
+            rows[i / DEPTH][i % DEPTH] = a(row + i / DEPTH * 8, i % DEPTH);
+        add_products(d, lines, rows, b, accumulate);
     });
 }
 
-template <int LINES>
-void wgmma_tf32(float *d, const float (&a)[4], SharedOperand b, bool accumulate) {
+// The same, later, with A in the warp's registers now.
+template <class ValueOfB>
+void defer_tf32_products(float *d, int lines, const float (&a)[4], ValueOfB b, bool accumulate) {
     const emulator::Offer *lanes = emulator::exchange(a) + ptrdiff_t{4} * (emulator::lane() / 4);
     float rows[2][8];
     for (int i = 0; i < 16; i++)
         rows[i / 8][i % 8] =
             emulator::cut_to_tf32(emulator::bits_as<Floats<4>>(lanes[i % 4])[i % 8 / 4 * 2 + i / 8]);
-    emulator::defer([d, rows, b, accumulate] {
-        add_products(
-            d, LINES, rows, [&](int line, int k) { return emulator::cut_to_tf32(b.at<float>(line, k)); },
-            accumulate);
-    });
+    emulator::defer([=] { add_products(d, lines, rows, b, accumulate); });
+}
+
+inline void wgmma_f16(float (&d)[64], SharedOperand a, SharedOperand b, bool accumulate) {
+    const auto values_of = [](SharedOperand operand) {
+        return [operand](int line, int k) { return emulator::widen_half(operand.at<uint16_t>(line, k)); };
+    };
+    defer_products<16>(d, 128, values_of(a), values_of(b), accumulate);
+}
+
+template <int LINES>
+void wgmma_tf32(float *d, const float (&a)[4], SharedOperand b, bool accumulate) {
+    defer_tf32_products(
+        d, LINES, a, [b](int line, int k) { return emulator::cut_to_tf32(b.at<float>(line, k)); },
+        accumulate);
 }
 
 } // namespace tilemark

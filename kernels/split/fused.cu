@@ -5,7 +5,7 @@
 // their own registers and multiply; the instruction's rows are C's columns.
 #include "common/family.cuh"
 #include "common/quad_reader.cuh"
-#include "split/ring.cuh"
+#include "common/ring.cuh"
 #include "split/slots.cuh"
 #include "split/split.cuh"
 #include "split/tf32.cuh"
@@ -16,13 +16,11 @@
 namespace tilemark {
 namespace {
 
-using split::MULTIPLYING_THREADS;
-
 constexpr int COLUMNS = 128, DEPTH = 32;
 constexpr int FILLING_THREADS = 2 * WARPGROUP, THREADS = MULTIPLYING_THREADS + FILLING_THREADS;
 
 constexpr int FILLER_REGISTERS = 64, MULTIPLIER_REGISTERS = 192;
-static_assert(split::registers_suffice(FILLING_THREADS, FILLER_REGISTERS, MULTIPLIER_REGISTERS));
+static_assert(registers_suffice(FILLING_THREADS, FILLER_REGISTERS, MULTIPLIER_REGISTERS));
 
 // A multiplier has LOOKAHEAD steps of B on their way from memory. A filler cannot, because its fence waits
 // for its loads, so teams of TEAM threads take the steps in turn.
@@ -47,8 +45,8 @@ struct FusedShape {
             typename Exact::Shared exact;
         };
         typename Results::Turntable turntables[MULTIPLYING_THREADS / 32];
-        split::RingBarriers<STAGES> barriers;
-        AsyncBarrier turns[split::MULTIPLIERS];
+        RingBarriers<STAGES> barriers;
+        AsyncBarrier turns[MULTIPLIERS];
     };
 };
 
@@ -62,7 +60,7 @@ __device__ __forceinline__ void fill_stages(const Gemm<float> &gemm, bool read_o
     const int member = thread % Shape::TEAM, t = member % 4, slot = member / 4 % 16, first_half = member / 64;
     QuadReader<Shape::ROWS / LINE_STEP, LINE_STEP, HALVES, 16> reader(
         gemm.a, gemm.m, gemm.k, split::row_of_slot(slot), team * DEPTH + 16 * first_half + 4 * t, read_once);
-    split::Ring<Shape::STAGES> ring(shared.barriers);
+    Ring<Shape::STAGES> ring(shared.barriers);
     ring.advance(team);
 #pragma unroll 1
     for (int step = team; step < ceil_div(gemm.k, DEPTH); step += Shape::TEAMS, ring.advance(Shape::TEAMS)) {
@@ -131,7 +129,7 @@ __device__ __forceinline__ void sum_tile(const Gemm<float> &gemm, ColumnReader r
     for (auto &values : ahead)
         reader.read(values, DEPTH);
 
-    split::Ring<Shape::STAGES> ring(shared.barriers);
+    Ring<Shape::STAGES> ring(shared.barriers);
     float part[Shape::ROWS / 2] = {};
 #pragma unroll 1
     for (int first = 0; first < steps; first += Shape::LOOKAHEAD)
@@ -176,7 +174,7 @@ template <class Shape>
 __global__ void __launch_bounds__(THREADS, 1) fused_gemm(Gemm<float> whole, Slicing slicing) {
     auto &shared = shared_memory<typename Shape::Shared>();
     const Gemm<float> gemm = block_share(whole, slicing, Shape::ROWS, COLUMNS);
-    if (threadIdx.x < split::MULTIPLIERS)
+    if (threadIdx.x < MULTIPLIERS)
         shared.turns[threadIdx.x].initialise(WARPGROUP / 32);
     shared.barriers.initialise(Shape::TEAM);
     follow_earlier_work();

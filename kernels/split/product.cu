@@ -3,8 +3,8 @@
 // A block stays on its multiprocessor and takes tile after tile. One thread feeds a ring of stages through
 // the copy engine; two warpgroups each multiply 64 columns. The instruction's rows are C's columns.
 #include "common/epilogue.cuh"
+#include "common/ring.cuh"
 #include "split/planes.cuh"
-#include "split/ring.cuh"
 
 namespace tilemark::split {
 namespace {

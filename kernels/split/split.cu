@@ -59,7 +59,26 @@ Planes lay_out(const Gemm<float> &gemm, const tilemark_device &device, Carver &c
     return planes;
 }
 
-bool has_product(const Gemm<float> &gemm) { return gemm.m > 0 && gemm.n > 0 && gemm.k > 0; }
+bool has_product(const Gemm<float> &gemm) { return !gemm.empty() && gemm.k > 0; }
+
+double entry_us(const Gemm<float> &gemm, const tilemark_device &device) {
+    const int64_t rows = ceil_div(gemm.m, TILE), columns = ceil_div(gemm.n, TILE),
+                  steps = ceil_div(gemm.k, DEPTH);
+    const auto turns = static_cast<double>(ceil_div<int64_t>(rows * columns, device.multiprocessors));
+    const auto slab_bytes = static_cast<double>((rows + columns) * steps * sizeof(Slab));
+    const double tile_us =
+        STEP_US * static_cast<double>(steps) + TILE_US + (gemm.c.has_aligned_columns() ? 0 : SCATTERED_US);
+    return LAUNCH_US + PASSES_US + PACKING_MEMORY_FACTOR * memory_us(operand_bytes(gemm), device) +
+           overlapped(turns * tile_us, memory_us(slab_bytes + result_bytes(gemm), device));
+}
+
+const char *run_entry(const tilemark_call &call, const Gemm<float> &gemm) {
+    Carver carver{static_cast<char *>(call.workspace)};
+    const Planes planes = lay_out(gemm, *call.device, carver);
+    const char *failure = pack(call, planes);
+    failure = failure ? failure : multiply(call, gemm, planes);
+    return failure ? failure : repair(call, gemm, planes);
+}
 
 const char *accepts_on_hopper(const tilemark_call *call) {
     return split_runs_on(*call->device) ? nullptr : "needs Hopper's wgmma instructions (sm_90)";
@@ -85,14 +104,14 @@ tilemark_variant split_row() {
     tilemark_variant row = variant_row("split", TILEMARK_GEMM,
                                        "three FP16 products on packed operands, guarded; any size, sm_90",
                                        [](const tilemark_call *call, tilemark_choice *) {
-                                           return run_split(*call, gemm_of<float>(*call->problem));
+                                           return SplitGemm::run(*call, gemm_of<float>(*call->problem));
                                        });
     row.accepts = [](const tilemark_call *call) {
         const char *reason = accepts_on_hopper(call);
         return reason ? reason : accepts_one_matrix(call);
     };
     row.workspace = [](const tilemark_call *call) {
-        return split_workspace(gemm_of<float>(*call->problem), *call->device);
+        return SplitGemm::workspace(gemm_of<float>(*call->problem), *call->device);
     };
     row.arithmetic = ARITHMETIC;
     row.tile_m = row.tile_n = TILE;
@@ -107,35 +126,31 @@ bool split_runs_on(const tilemark_device &device) {
     return device.architecture == 90 && device.shared_bytes >= product_shared_bytes();
 }
 
-double split_time_us(const Gemm<float> &gemm, const tilemark_device &device) {
-    const int64_t rows = ceil_div(gemm.m, TILE), columns = ceil_div(gemm.n, TILE),
-                  steps = ceil_div(gemm.k, DEPTH);
-    const auto turns = static_cast<double>(ceil_div<int64_t>(rows * columns, device.multiprocessors));
-    const auto slab_bytes = static_cast<double>((rows + columns) * steps * sizeof(Slab));
-    const double tile_us =
-        STEP_US * static_cast<double>(steps) + TILE_US + (gemm.c.has_aligned_columns() ? 0 : SCATTERED_US);
-    return LAUNCH_US + PASSES_US + PACKING_MEMORY_FACTOR * memory_us(operand_bytes(gemm), device) +
-           overlapped(turns * tile_us, memory_us(slab_bytes + result_bytes(gemm), device));
+bool SplitGemm::takes(const Gemm<float> &gemm, const tilemark_device &device) {
+    return split_runs_on(device) && has_product(gemm);
 }
 
-size_t split_workspace(const Gemm<float> &gemm, const tilemark_device &device) {
+double SplitGemm::time_us(const Gemm<float> &gemm, const tilemark_device &device) {
+    return SAVED_BY_FOLLOWING_US + gemm.batch * (entry_us(gemm.entry(0), device) - SAVED_BY_FOLLOWING_US);
+}
+
+size_t SplitGemm::workspace(const Gemm<float> &gemm, const tilemark_device &device) {
     Carver counter{nullptr};
     if (has_product(gemm))
         lay_out(gemm, device, counter);
     return counter.used;
 }
 
-const char *run_split(const tilemark_call &call, const Gemm<float> &gemm) {
+const char *SplitGemm::run(const tilemark_call &call, const Gemm<float> &gemm) {
     if (!has_product(gemm))
         return TiledPlan<float>::best(simt_family(float{}), gemm, *call.device).run(call, gemm);
-    Carver carver{static_cast<char *>(call.workspace)};
-    const Planes planes = lay_out(gemm, *call.device, carver);
-    const char *failure = pack(call, planes);
-    failure = failure ? failure : multiply(call, gemm, planes);
-    return failure ? failure : repair(call, gemm, planes);
+    const char *failure = nullptr;
+    for (int entry = 0; !failure && entry < gemm.batch; entry++)
+        failure = run_entry(call, gemm.entry(entry));
+    return failure;
 }
 
-void describe_split(tilemark_choice *choice) {
+void SplitGemm::describe(const Gemm<float> & /*gemm*/, tilemark_choice *choice) {
     name_choice(choice, "split");
     choice->arithmetic = ARITHMETIC;
 }

@@ -8,9 +8,13 @@ namespace tilemark {
 // Whether the device can run the packed FP16 method, which needs Hopper's instructions.
 bool split_runs_on(const tilemark_device &device);
 
-double split_time_us(const Gemm<float> &gemm, const tilemark_device &device);
-size_t split_workspace(const Gemm<float> &gemm, const tilemark_device &device);
-const char *run_split(const tilemark_call &call, const Gemm<float> &gemm);
-void describe_split(tilemark_choice *choice);
+// It multiplies the entries of a batch one after another.
+struct SplitGemm {
+    static bool takes(const Gemm<float> &gemm, const tilemark_device &device);
+    static double time_us(const Gemm<float> &gemm, const tilemark_device &device);
+    static size_t workspace(const Gemm<float> &gemm, const tilemark_device &device);
+    static const char *run(const tilemark_call &call, const Gemm<float> &gemm);
+    static void describe(const Gemm<float> &gemm, tilemark_choice *choice);
+};
 
 } // namespace tilemark

@@ -13,14 +13,14 @@ constexpr int MAX_SLICES = 256;
 constexpr size_t MAX_SLICE_BYTES = size_t{64} << 20;
 constexpr int MAX_GRID_Z = 65535;
 
-// A slice holds a matrix for each entry, with its columns padded to whole vectors.
+// A slice holds a matrix of sums for each entry, with its columns padded to whole vectors.
 template <class T>
 int64_t slice_pitch(const Gemm<T> &gemm) {
-    return round_up<int64_t>(gemm.m, PER_VECTOR<T>);
+    return round_up<int64_t>(gemm.m, PER_VECTOR<Sum<T>>);
 }
 template <class T>
 size_t slice_bytes(const Gemm<T> &gemm) {
-    return sizeof(T) * slice_pitch(gemm) * gemm.n * gemm.batch;
+    return sizeof(Sum<T>) * slice_pitch(gemm) * gemm.n * gemm.batch;
 }
 
 template <class T>
@@ -90,8 +90,8 @@ constexpr int SUM_THREADS = 256;
 // is fixed, so every run gives the same bits.
 template <class T>
 __global__ void __launch_bounds__(SUM_THREADS)
-    sum_slices(Gemm<T> gemm, const T *slices, int slice_count, int pitch, int team) {
-    constexpr int VECTOR = PER_VECTOR<T>;
+    sum_slices(Gemm<T> gemm, const Sum<T> *slices, int slice_count, int pitch, int team) {
+    constexpr int VECTOR = PER_VECTOR<Sum<T>>;
     const int teams = 32 / team, lane = static_cast<int>(threadIdx.x % 32), member = lane / teams;
     const int first =
         VECTOR * (static_cast<int>(blockIdx.x * SUM_THREADS + threadIdx.x) / 32 * teams + lane % teams);
@@ -99,23 +99,31 @@ __global__ void __launch_bounds__(SUM_THREADS)
     slices += int64_t{blockIdx.z} * slice_count * pitch * gemm.n + first;
     follow_earlier_work();
 
-    Patch<VECTOR, VECTOR, 1, 1, 1, T> sums = {};
+    Patch<VECTOR, VECTOR, 1, 1, 1, Sum<T>> sums = {};
     if (column < gemm.n)
 #pragma unroll 8
         for (int slice = member; slice < slice_count; slice += team) {
             const auto part = load_floats<VECTOR>(slices + int64_t{slice} * pitch * gemm.n);
-            sums.for_each([&](T &sum, int i, int) { sum += part[i]; });
+            sums.for_each([&](Sum<T> &sum, int i, int) { sum += part[i]; });
         }
     for (int distance = teams; distance < 32; distance *= 2)
-        sums.for_each([&](T &sum, int, int) {
+        sums.for_each([&](Sum<T> &sum, int, int) {
             if constexpr (IS_COMPLEX<T>)
                 sum += T(__shfl_xor_sync(WHOLE_WARP, sum.real, distance),
                          __shfl_xor_sync(WHOLE_WARP, sum.imag, distance));
             else
                 sum += __shfl_xor_sync(WHOLE_WARP, sum, distance);
         });
-    if (member == 0)
-        sums.store_strided(gemm.entry(blockIdx.z).from(row, column, 0));
+    if (member != 0)
+        return;
+    const Gemm<T> own = gemm.entry(blockIdx.z).from(row, column, 0);
+    if constexpr (IS_NARROW<T>)
+        sums.for_each([&](float sum, int i, int) {
+            if (i < own.m && own.n > 0)
+                own.c(i, 0) = own.blend(sum, own.c(i, 0));
+        });
+    else
+        sums.store_strided(own);
 }
 
 template <class T>
@@ -138,9 +146,9 @@ const char *launch_slices(const tilemark_call &call, const TiledKernel<T> &kerne
     if (const char *failure = launch_tiles(call, kernel, into_parts, slices))
         return failure;
     const int team = slices > 32 ? 8 : slices > 8 ? 4 : 1;
-    const dim3 grid(ceil_div(pitch / PER_VECTOR<T> * gemm.n * team, SUM_THREADS), 1, gemm.batch);
-    return launch(call, sum_slices<T>, {grid, SUM_THREADS, 0, Start::EARLY}, gemm, parts.data, slices, pitch,
-                  team);
+    const dim3 grid(ceil_div(pitch / PER_VECTOR<Sum<T>> * gemm.n * team, SUM_THREADS), 1, gemm.batch);
+    return launch(call, sum_slices<T>, {grid, SUM_THREADS, 0, Start::EARLY}, gemm,
+                  static_cast<const Sum<T> *>(call.workspace), slices, pitch, team);
 }
 
 const TiledFamily<float> &family_of(const tilemark_call *call) {
@@ -196,6 +204,9 @@ template struct TiledPlan<float>;
 template struct TiledPlan<double>;
 template struct TiledPlan<Complex<float>>;
 template struct TiledPlan<Complex<double>>;
+template struct TiledPlan<Tf32>;
+template struct TiledPlan<Half>;
+template struct TiledPlan<BFloat>;
 
 tilemark_variant tiled_row(const TiledFamily<float> &family, const char *summary) {
     tilemark_variant row = batched_row<Elements<float>>(

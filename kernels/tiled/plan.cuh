@@ -58,6 +58,8 @@ const TiledFamily<double> &tensor_family(double); // From sm_80.
 const TiledFamily<Complex<double>> &tensor_family(Complex<double>);
 const TiledFamily<float> &split_mma_family();
 const TiledFamily<float> &split_fused_family();
+template <class T>
+const TiledFamily<T> &narrow_family(const tilemark_device &device);
 
 template <class T>
 struct TiledPlan {

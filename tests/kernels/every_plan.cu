@@ -2,6 +2,7 @@
 // them all whatever the models happen to pick.
 #include "forced_plans.cuh"
 #include "split/split.cuh"
+#include "tensor/wgmma_plan.cuh"
 #include "tiled/plan.cuh"
 
 namespace {
@@ -64,6 +65,33 @@ struct Rows : ForcedRows {
             add_plan<T>(name, {&family, family.kernels + 1, slices, false, 0});
     }
 
+    // As on sm_90 and, where that differs, as on sm_75.
+    template <class T>
+    void add_narrow(const std::string &precision) {
+        tilemark_device device{};
+        device.architecture = 90;
+        const TiledFamily<T> &family = narrow_family<T>(device);
+        add_family(precision + ".tensor", family);
+        device.architecture = 75;
+        if (&narrow_family<T>(device) != &family)
+            add_family(precision + ".widened", narrow_family<T>(device));
+
+        tilemark_variant &row = add(precision + ".tensor.wgmma", 0, TILEMARK_GEMM,
+                                    [](const tilemark_call *call, tilemark_choice *) {
+                                        change_order();
+                                        return WgmmaGemm<T>::run(*call, gemm_of<T>(*call->problem));
+                                    });
+        row.precisions = Elements<T>::PRECISIONS;
+        row.accepts = [](const tilemark_call *call) {
+            return WgmmaGemm<T>::takes(gemm_of<T>(*call->problem), *call->device)
+                       ? nullptr
+                       : "needs sm_90, and a product";
+        };
+        row.workspace = [](const tilemark_call *call) {
+            return WgmmaGemm<T>::workspace(gemm_of<T>(*call->problem), *call->device);
+        };
+    }
+
     Rows() {
         add_simt<float>("simt");
         add_simt<double>("f64.simt");
@@ -73,6 +101,9 @@ struct Rows : ForcedRows {
         add_family("split.fused", split_fused_family());
         add_family("f64.tensor", tensor_family(double{}));
         add_family("c64.tensor", tensor_family(Complex<double>{}));
+        add_narrow<Tf32>("tf32");
+        add_narrow<Half>("f16");
+        add_narrow<BFloat>("bf16");
     }
 };
 

@@ -3,7 +3,7 @@
 
 #include "hopper.cuh"
 
-namespace tilemark::split {
+namespace tilemark {
 
 constexpr int MULTIPLIERS = 2, MULTIPLYING_THREADS = MULTIPLIERS * WARPGROUP;
 
@@ -19,11 +19,11 @@ template <int STAGES>
 struct RingBarriers {
     AsyncBarrier filled[STAGES], drained[STAGES];
 
-    // By the whole block.
-    __device__ void initialise(int fillers) {
+    // By the whole block. Where a cluster's blocks fill each other's stages, all of them must drain each one.
+    __device__ void initialise(int fillers, int blocks = 1) {
         if (threadIdx.x < STAGES) {
             filled[threadIdx.x].initialise(fillers);
-            drained[threadIdx.x].initialise(MULTIPLYING_THREADS / 32);
+            drained[threadIdx.x].initialise(blocks * MULTIPLYING_THREADS / 32);
         }
         __syncthreads();
     }
@@ -51,6 +51,12 @@ public:
             barriers.drained[place].arrive();
     }
 
+    __device__ void report_drained_to_cluster(int blocks) {
+        __syncwarp();
+        if (const int lane = static_cast<int>(threadIdx.x % 32); lane < blocks)
+            barriers.drained[place].arrive_in_block(lane);
+    }
+
     __device__ void advance(int stages = 1) {
         place += stages;
         if (place >= STAGES) {
@@ -65,4 +71,4 @@ private:
     unsigned lap = 0;
 };
 
-} // namespace tilemark::split
+} // namespace tilemark

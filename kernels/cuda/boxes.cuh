@@ -1,0 +1,147 @@
+// Hopper's copies of rectangles, and the products that read them. emulator/boxes.cuh models each on a CPU.
+//
+// A box is 128 bytes of each of some columns of a matrix. In shared memory it starts at a multiple of 1024
+// bytes, and is swizzled: the 16-byte chunk i of column j lies at place i xor j % 8 in that column.
+#pragma once
+
+#include "common/problem.cuh"
+#include "hopper.cuh"
+
+#include <cudaTypedefs.h>
+#include <dlfcn.h>
+
+namespace tilemark {
+
+constexpr int BOX_BYTES = 128;
+
+struct BoxCorner {
+    int row, column, entry;
+};
+
+// What the copy engine knows of a matrix. It must reach a kernel as a __grid_constant__ parameter.
+template <class T>
+class BoxMap {
+public:
+    // The columns must be aligned. TF32 operands are rounded to the nearest as they are loaded.
+    const char *describe(View<const T> matrix, BoxCorner size, int box_columns, bool is_operand) {
+        static const auto encode = reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(
+            dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuTensorMapEncodeTiled"));
+        const CUtensorMapDataType type = sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
+                                         : is_operand   ? CU_TENSOR_MAP_DATA_TYPE_TFLOAT32
+                                                        : CU_TENSOR_MAP_DATA_TYPE_FLOAT32;
+        const cuuint64_t sizes[] = {cuuint64_t(size.row), cuuint64_t(size.column), cuuint64_t(size.entry)};
+        const cuuint64_t strides[] = {matrix.column_stride * sizeof(T), matrix.entry_stride * sizeof(T)};
+        const cuuint32_t box[] = {BOX_BYTES / sizeof(T), cuuint32_t(box_columns), 1}, dense[] = {1, 1, 1};
+        const bool described =
+            encode &&
+            encode(&map, type, 3, const_cast<T *>(matrix.data), sizes, strides, box, dense,
+                   CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                   CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+        return described ? nullptr : "the driver could not describe a matrix to the copy engine";
+    }
+
+    // Copies a box to the same place in the cluster's first `blocks` blocks, or with 1 to this block, and
+    // counts its bytes at the barrier of each. What lies outside the matrix arrives as zero.
+    __device__ __forceinline__ void load_async(void *to, BoxCorner from, AsyncBarrier &barrier,
+                                               int blocks) const {
+        if (blocks == 1)
+            asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                         " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(to)),
+                         "l"(&map), "r"(from.row), "r"(from.column), "r"(from.entry),
+                         "r"(shared_address(&barrier))
+                         : "memory");
+        else
+            asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                         ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(shared_address(to)),
+                         "l"(&map), "r"(from.row), "r"(from.column), "r"(from.entry),
+                         "r"(shared_address(&barrier)), "h"(static_cast<uint16_t>((1 << blocks) - 1))
+                         : "memory");
+    }
+
+    // Copies a box out, as far as the matrix reaches.
+    __device__ __forceinline__ void store_async(BoxCorner to, const void *from) const {
+        asm volatile(
+            "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4];" ::"l"(&map),
+            "r"(to.row), "r"(to.column), "r"(to.entry), "r"(shared_address(from))
+            : "memory");
+    }
+
+private:
+    CUtensorMap map;
+};
+
+__device__ __forceinline__ void commit_box_stores() {
+    asm volatile("cp.async.bulk.commit_group;" ::: "memory");
+}
+
+// Waits until at most that many of this thread's committed groups have yet to read shared memory.
+template <int PENDING>
+__device__ __forceinline__ void wait_for_box_stores() {
+    asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(PENDING) : "memory");
+}
+
+// An operand made of boxes, 64 lines to every 8 KiB. If ALONG_K, a box's columns are its lines; if not, they
+// are values of k, which only 16-bit types allow.
+template <bool ALONG_K>
+struct BoxOperand {
+    uint64_t descriptor;
+
+    __device__ __forceinline__ explicit BoxOperand(const void *start) {
+        constexpr uint64_t NEXT_64_LINES = 64 * BOX_BYTES, NEXT_8_COLUMNS = 8 * BOX_BYTES, SWIZZLED = 1;
+        descriptor = (shared_address(start) & 0x3ffff) >> 4 | (NEXT_64_LINES >> 4) << 16 |
+                     (NEXT_8_COLUMNS >> 4) << 32 | SWIZZLED << 62;
+    }
+    // The descriptor for one of the four products that use up a box.
+    __device__ __forceinline__ uint64_t quarter(int index) const {
+        return descriptor + index * (ALONG_K ? 32 : 16 * BOX_BYTES) / 16;
+    }
+};
+
+#define EIGHT(i)                                                                                             \
+    "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), "+f"(d[i + 4]), "+f"(d[i + 5]),              \
+        "+f"(d[i + 6]), "+f"(d[i + 7])
+#define THIRTY_TWO(i) EIGHT(i), EIGHT(i + 8), EIGHT(i + 16), EIGHT(i + 24)
+#define WIDE_PRODUCT(shape_and_types, operands, ...)                                                         \
+    asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %128, 0;"                                  \
+                 " wgmma.mma_async.sync.aligned." shape_and_types " {"                                       \
+                 " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15,"          \
+                 " %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31,"          \
+                 " %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47,"          \
+                 " %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63,"          \
+                 " %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79,"          \
+                 " %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95,"          \
+                 " %96,  %97,  %98,  %99,  %100, %101, %102, %103, %104, %105, %106, %107, %108, %109,"      \
+                 " %110, %111, %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123,"      \
+                 " %124, %125, %126, %127}, " operands ";}"                                                  \
+                 : THIRTY_TWO(0), THIRTY_TWO(32), THIRTY_TWO(64), THIRTY_TWO(96)                             \
+                 : "r"(int{accumulate}), "l"(b.quarter(quarter)), __VA_ARGS__)
+
+// A warpgroup starts D = A B^T (+ D), for 64 lines of A and 256 of B, over a quarter of a box's depth. D is
+// laid out as for wgmma_f16.
+template <class T, bool A_ALONG_K, bool B_ALONG_K>
+__device__ __forceinline__ void wgmma_wide(float (&d)[128], BoxOperand<A_ALONG_K> a, BoxOperand<B_ALONG_K> b,
+                                           int quarter, bool accumulate) {
+    static_assert(sizeof(T) == 2 || (A_ALONG_K && B_ALONG_K));
+    if constexpr (std::is_same_v<T, Half>)
+        WIDE_PRODUCT("m64n256k16.f32.f16.f16", "%130, %129, accumulate, 1, 1, %131, %132",
+                     "l"(a.quarter(quarter)), "n"(int{!A_ALONG_K}), "n"(int{!B_ALONG_K}));
+    else if constexpr (std::is_same_v<T, BFloat>)
+        WIDE_PRODUCT("m64n256k16.f32.bf16.bf16", "%130, %129, accumulate, 1, 1, %131, %132",
+                     "l"(a.quarter(quarter)), "n"(int{!A_ALONG_K}), "n"(int{!B_ALONG_K}));
+    else
+        WIDE_PRODUCT("m64n256k8.f32.tf32.tf32", "%130, %129, accumulate, 1, 1", "l"(a.quarter(quarter)));
+}
+
+// The same in TF32, with each warp's 16 lines of A in registers, as for mma_tf32.
+__device__ __forceinline__ void wgmma_wide(float (&d)[128], const float (&a)[4], BoxOperand<true> b,
+                                           int quarter, bool accumulate) {
+    WIDE_PRODUCT("m64n256k8.f32.tf32.tf32", "{%130, %131, %132, %133}, %129, accumulate, 1, 1",
+                 "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),
+                 "r"(__float_as_uint(a[3])));
+}
+
+#undef WIDE_PRODUCT
+#undef THIRTY_TWO
+#undef EIGHT
+
+} // namespace tilemark

@@ -1,0 +1,39 @@
+// `tensor`'s Hopper kernel, for its planner.
+#pragma once
+
+#include "common/problem.cuh"
+
+namespace tilemark::tensor {
+
+constexpr int WIDE_ROWS = 128, WIDE_COLUMNS = 256;
+constexpr size_t WIDE_SHARED_BYTES = 225 << 10;
+
+template <class T>
+double wide_tile_count(const Gemm<T> &gemm) {
+    return 1.0 * ceil_div(gemm.m, WIDE_ROWS) * ceil_div(gemm.n, WIDE_COLUMNS) * gemm.batch;
+}
+
+// The tensor cores transpose only 16-bit values, and only A can take the way round through registers.
+template <class T>
+constexpr bool readable_across_lines(bool is_a) {
+    return is_a || sizeof(T) == 2;
+}
+
+// Whether the kernel can read an operand, indexed by (line, k), where it lies.
+template <class T>
+bool readable_in_boxes(View<const T> operand, bool is_a) {
+    return operand.transposed().has_aligned_columns() ||
+           (operand.has_aligned_columns() && readable_across_lines<T>(is_a));
+}
+
+// Whether results can leave by the copy engine. They must fill whole chunks of 16 bytes.
+template <class T>
+bool writable_in_boxes(const Gemm<T> &gemm) {
+    return gemm.beta == 0 && gemm.c.has_aligned_columns() && gemm.m * sizeof(T) % 16 == 0;
+}
+
+// Both operands must be readable, and no size zero.
+template <class T>
+const char *run_wgmma(const tilemark_call &call, const Gemm<T> &gemm);
+
+} // namespace tilemark::tensor
