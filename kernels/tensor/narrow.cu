@@ -1,6 +1,5 @@
 // GEMM in f16, bf16 and tf32 by mma.sync: for shapes too small for Hopper's wide tile, and for other GPUs.
-//
-// Operands pass through registers, so any alignment will do, into tiles whose lines run along k.
+#include "tensor/carrier.cuh"
 #include "tensor/direct_store.cuh"
 #include "tiled/kernel.cuh"
 
@@ -9,88 +8,7 @@
 namespace tilemark {
 namespace {
 
-constexpr int STEP_BYTES = 128, STEP_WORDS = STEP_BYTES / 4;
-
-// The vector of padding keeps a warp's reads on different banks.
-template <class T, int LINES>
-struct alignas(16) LineTile {
-    T at[LINES][STEP_BYTES / sizeof(T) + PER_VECTOR<T>];
-};
-
-// A thread carries runs of 16 bytes that lie together in memory: along k, or else across lines. What is
-// outside the operand arrives as zero.
-template <class T, int LINES, int THREADS>
-class Carrier {
-public:
-    // The view is indexed by (line, k).
-    __device__ Carrier(View<const T> operand, int lines, int depth)
-        : along_k(operand.column_stride == 1), stride(along_k ? operand.row_stride : operand.column_stride),
-          aligned((along_k ? operand.transposed() : operand).has_aligned_columns()) {
-        const int thread = static_cast<int>(threadIdx.x);
-        line = along_k ? thread / 8 : (thread % 2 + thread / 32 % (ACROSS / 2) * 2) * RUN;
-        k = along_k ? thread % 8 * RUN : thread % 32 / 2 + thread / 32 / (ACROSS / 2) * 16;
-        source = &operand(line, k);
-        lines_left = lines - line;
-        depth_left = depth - k;
-    }
-
-    __device__ __forceinline__ void fetch() {
-#pragma unroll
-        for (int i = 0; i < RUNS; i++) {
-            const int more_lines = along_k ? i * (THREADS / 8) : i / DOWN * ACROSS * RUN;
-            const int more_k = along_k ? 0 : i % DOWN * K_STEP;
-            const T *from = source + (along_k ? more_lines * stride : more_lines + more_k * stride);
-            const int lines = lines_left - more_lines, depth = depth_left - more_k;
-            runs[i] = read_run(from, least(lines, depth) <= 0 ? 0 : along_k ? depth : lines);
-        }
-        source += DEPTH * (along_k ? 1 : stride);
-        depth_left -= DEPTH;
-    }
-
-    __device__ __forceinline__ void deliver(LineTile<T, LINES> &tile) const {
-#pragma unroll
-        for (int i = 0; i < RUNS; i++) {
-            Floats<RUN, T> run;
-            memcpy(&run, &runs[i], sizeof run);
-#pragma unroll
-            for (int e = 0; e < RUN; e++)
-                run[e] = as_operand(run[e]);
-            if (along_k)
-                store_floats(&tile.at[line + i * (THREADS / 8)][k], run);
-            else
-#pragma unroll
-                for (int e = 0; e < RUN; e++)
-                    tile.at[line + i / DOWN * ACROSS * RUN + e][k + i % DOWN * K_STEP] = run[e];
-        }
-    }
-
-private:
-    static constexpr int RUN = PER_VECTOR<T>, DEPTH = 8 * RUN, RUNS = LINES * 8 / THREADS;
-    // Across lines, a warp takes two runs at each of 16 values of k, and the block ACROSS runs at K_STEP
-    // values.
-    static constexpr int ACROSS = least(THREADS / 16, LINES / RUN), K_STEP = THREADS / ACROSS,
-                         DOWN = DEPTH / K_STEP;
-    static_assert(RUNS * THREADS == LINES * 8 && DOWN * K_STEP == DEPTH);
-
-    __device__ __forceinline__ Floats<4, uint32_t> read_run(const T *from, int present) const {
-        if (aligned && present >= RUN)
-            return load_floats<4>(reinterpret_cast<const uint32_t *>(from));
-        Floats<RUN, T> run;
-#pragma unroll
-        for (int e = 0; e < RUN; e++)
-            run[e] = load_narrow_if(e < present, from + e);
-        Floats<4, uint32_t> words;
-        memcpy(&words, &run, sizeof words);
-        return words;
-    }
-
-    Floats<4, uint32_t> runs[RUNS];
-    const T *source;
-    bool along_k;
-    int64_t stride;
-    bool aligned;
-    int line, k, lines_left, depth_left;
-};
+using namespace tensor;
 
 template <class T, int SIDE_, int WARP_M, int WARP_N>
 struct Shape {
@@ -118,7 +36,7 @@ struct Shape {
 
         template <class Stored>
         __device__ __forceinline__ void store(const Gemm<Stored> &tile) const {
-            tensor::store_directly(*this, tile.from(warp_row() + g(), warp_column() + 2 * t(), 0));
+            store_directly(*this, tile.from(warp_row() + g(), warp_column() + 2 * t(), 0));
         }
     };
 };
@@ -132,14 +50,14 @@ struct OnTensorCores {
             const auto words = [&](const T *line) {
                 return load_floats<4>(reinterpret_cast<const uint32_t *>(line) + 8 * Sums::t() + first);
             };
-            Floats<4, uint32_t> b[Sums::ACROSS];
+            Words b[Sums::ACROSS];
 #pragma unroll
             for (int j = 0; j < Sums::ACROSS; j++)
                 b[j] = words(stage.b.at[Sums::warp_column() + 8 * j + Sums::g()]);
 #pragma unroll
             for (int i = 0; i < Sums::DOWN; i++) {
                 const int row = Sums::warp_row() + 16 * i + Sums::g();
-                const Floats<4, uint32_t> upper = words(stage.a.at[row]), lower = words(stage.a.at[row + 8]);
+                const Words upper = words(stage.a.at[row]), lower = words(stage.a.at[row + 8]);
 #pragma unroll
                 for (int word = 0; word < 4; word++)
 #pragma unroll
