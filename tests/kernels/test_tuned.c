@@ -111,6 +111,44 @@ static void an_infinity_stays_an_infinity_and_stays_in_its_row(void **name) {
         assert_true(i % SIZE == 5 ? c[i] == -INFINITY : isfinite(c[i]));
 }
 
+// The harness rounds its tf32 inputs beforehand, so it cannot see this.
+static void expect_tf32_to_round_its_inputs(int architecture, int64_t size, const char *kernel) {
+    const size_t count = size * size;
+    float *left = calloc(3 * count, sizeof *left);
+    assert_non_null(left);
+    float *identity = left + count, *product = identity + count;
+    fill(left, count, 1);
+    for (int64_t i = 0; i < size; i++)
+        identity[i * (size + 1)] = 1;
+    tilemark_problem problem = problem_of(TILEMARK_GEMM, size, size, size);
+    problem.precision = TILEMARK_TF32;
+    problem.a = left;
+    problem.b = identity;
+    problem.c = product;
+
+    direct variant = open_variant("auto", TILEMARK_GEMM);
+    if (variant.device.architecture == 90) {
+        variant.device.architecture = architecture;
+        tilemark_choice choice = {0};
+        assert_null(direct_run(&variant, &problem, &choice));
+        assert_non_null(strstr(choice.kernel, kernel));
+        for (size_t i = 0; i < count; i++)
+            assert_true(fabsf(product[i] - left[i]) <= 0x1p-11F && fmodf(product[i], 0x1p-10F) == 0);
+    }
+    const bool ran = product[0] != 0;
+    direct_close(&variant);
+    free(left);
+    if (!ran)
+        skip();
+}
+
+static void tf32_rounds_its_inputs_to_the_nearest(void **state) {
+    (void)state;
+    expect_tf32_to_round_its_inputs(75, 40, "widened");
+    expect_tf32_to_round_its_inputs(80, 40, "tensor");
+    expect_tf32_to_round_its_inputs(90, gpu == DIRECT_HOST ? 256 : 2048, "tensor 128x256");
+}
+
 static void expect_the_same_bits_every_time(tilemark_problem problem) {
     const size_t a_count = problem.m * (problem.op == TILEMARK_GEMM ? problem.k : problem.m);
     const size_t b_count = problem.ldb * problem.n, result_count = problem.m * problem.n;
@@ -177,6 +215,7 @@ int main(int argc, char **argv) {
         ON_EVERY_SPLIT(whole_columns_far_below_the_rest_keep_their_precision),
         ON_EVERY_SPLIT(the_whole_exponent_range_works),
         ON_EVERY_SPLIT(an_infinity_stays_an_infinity_and_stays_in_its_row),
+        cmocka_unit_test(tf32_rounds_its_inputs_to_the_nearest),
         cmocka_unit_test(repeats_give_the_same_bits),
         cmocka_unit_test(auto_needs_no_more_workspace_than_the_operands_and_64_mib),
     };
