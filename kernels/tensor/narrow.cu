@@ -142,18 +142,19 @@ constexpr TiledKernel<T> kernel(TileCost cost) {
 template <class T>
 const TiledFamily<T> &narrow_family(const tilemark_device &device) {
     if constexpr (!std::is_same_v<T, Half>) {
+        // An estimate: with one kernel in the family, the cost only decides how k is cut.
         static const TiledKernel<T> plain = kernel<T, OnCores, 64, 32, 32, 2>({2, 2.5, 2, 1.5});
         static const TiledFamily<T> on_cores{"widened", {TILEMARK_UNIT_CORES, 1}, &plain, 1, {0, 0, 0}};
         if (usable_architecture(device) < 80)
             return on_cores;
     }
     static const TiledKernel<T> kernels[] = {
-        kernel<T, OnTensorCores, 128, 64, 32, 1>({1, 1, 4, 1.5}),
-        kernel<T, OnTensorCores, 64, 32, 32, 3>({0.3, 0.8, 2, 1.3}),
-        kernel<T, OnTensorCores, 32, 16, 16, 4>({0.15, 0.7, 1.5, 1.2}),
+        kernel<T, OnTensorCores, 128, 64, 32, 1>({1.5, 1.5, 2.05, 1.37}),
+        kernel<T, OnTensorCores, 64, 32, 32, 3>({0.567, 0.917, 1.16, 1.05}),
+        kernel<T, OnTensorCores, 32, 16, 16, 4>({0.22, 0.716, 0.574, 1.26}),
     };
     static const TiledFamily<T> family{
-        "tensor", NARROW_ARITHMETIC<T>, kernels, std::size(kernels), {5, 10, 0}};
+        "tensor", NARROW_ARITHMETIC<T>, kernels, std::size(kernels), {26.4, 79.7, 0}};
     return family;
 }
 

@@ -13,8 +13,8 @@ namespace {
 using namespace tensor;
 
 // See common/cost.cuh. A step is 128 bytes of k.
-constexpr double START_US = 2.5, STEP_US = 0.66, BOXED_RESULT_US = 2, DIRECT_RESULT_US = 6;
-constexpr double REALIGNING_US = 2.5, REALIGNING_MEMORY_FACTOR = 2.4;
+constexpr double START_US = 0.832, STEP_US = 0.644, BOXED_RESULT_US = 1.71, DIRECT_RESULT_US = 6.82;
+constexpr double REALIGNING_US = 2.08, REALIGNING_MEMORY_FACTOR = 2.12;
 
 // Calls visit(Realignment) for each operand that the kernel cannot read where it lies, and returns the
 // problem over the copies. A copy keeps its operand's orientation where the kernel can take that.
