@@ -95,7 +95,7 @@ struct Patch {
     }
 
 private:
-    static constexpr int BATCH = COLUMNS > 4 ? least(8 * VECTOR / ROWS, COLUMNS)
+    static constexpr int BATCH = COLUMNS > 4 ? least(least(16 * VECTOR, 32) / ROWS, COLUMNS)
                                              : COLUMNS; // What the registers allow.
     static_assert(COLUMNS % BATCH == 0);
 

@@ -101,10 +101,11 @@ struct OperandTiles {
     OperandTile<T, N, DEPTH> b;
 };
 
-template <class T, int M, int N, int DEPTH, int THREADS>
+template <class T, int M, int N, int DEPTH, int THREADS,
+          template <class, int, int, int> class Stream = TileStream>
 struct OperandStreams {
-    TileStream<T, M, DEPTH, THREADS> a;
-    TileStream<T, N, DEPTH, THREADS> b;
+    Stream<T, M, DEPTH, THREADS> a;
+    Stream<T, N, DEPTH, THREADS> b;
 
     __device__ OperandStreams(const Gemm<T> &gemm, int thread)
         : a(gemm.a, gemm.m, gemm.k, thread), b(gemm.b.transposed(), gemm.n, gemm.k, thread) {}

@@ -19,9 +19,9 @@ const TiledFamily<float> &simt_family(float) {
         tiled_kernel<T, CoreProduct<16>, Size<128, 8, 32>, Size<32, 8, 16>, 3, 2>({0.545, 0.604, 1.72, 1.01}),
         thin::kernel<4, 4>({1.02, 1.3, 1.08, 0.946}),
         thin::kernel<1, 8>({1.14, 1.2, 0.416, 1.04}),
-        small::kernel<T, 32, 8>({0.45, 2, 1, 1.05}),
-        small::kernel<T, 16, 16>({0.16, 1.5, 1, 1.05}),
-        small::kernel<T, 8, 16>({0.08, 1.2, 1, 1.05}),
+        small::kernel<T, 32, 8>({0.492, 1.69, 0.581, 1.1}),
+        small::kernel<T, 16, 16>({0.238, 1.08, 0.404, 1.1}),
+        small::kernel<T, 8, 16>({0.165, 0.726, 0.636, 1.1}),
     };
     static const TiledFamily<T> family{
         "simt", {TILEMARK_UNIT_CORES, 1}, kernels, std::size(kernels), {0, 15.4, 263}};

@@ -1,128 +1,111 @@
 // `tensor`'s kernels for f64 and c64: tiled GEMM on FP64 tensor cores, from sm_80.
 #include "tiled/kernel.cuh"
+#include "tiled/steady_stream.cuh"
 
 #include <iterator>
 
 namespace tilemark {
 namespace {
 
-// A vector of A is two rows of doubles, or the two parts of one complex row. Either way it is the
-// instruction's rows g and g + 8, and its results are the same vector of C in two columns.
-__device__ __forceinline__ void add_product(Floats<2, double> a, double b, double (&d)[4]) {
-    mma_f64(d, a.values, b);
-}
-
-// (x + iy)(u + iv) = (x + iy) u + (-y + ix) v.
-__device__ __forceinline__ void add_product(Floats<1, Complex<double>> a, Complex<double> b, double (&d)[4]) {
-    mma_f64(d, {a[0].real, a[0].imag}, b.real);
-    mma_f64(d, {-a[0].imag, a[0].real}, b.imag);
-}
-
 // A warp's operands for four values of k. Which line and which k a lane's slot stands for is ours to choose.
-// The choice here makes every load a vector without bank conflicts, and leaves the results where a Seat
-// expects them.
+// The choice here has no bank conflicts, and leaves the results where a Seat expects them.
+//
+// A vector of A is the instruction's rows g and g + 8: two real rows, or the two parts of a complex one. Each
+// part of a complex B has an instruction of its own, so the four real products meet only in the result.
 template <class Shape>
 struct Fragments {
     using T = typename Shape::Value;
-    static constexpr int VECTOR = Shape::VECTOR, DOWN = Shape::ROWS / VECTOR,
-                         ACROSS = Shape::COLUMNS / Shape::RUN;
-    static constexpr int WIDTH = Shape::RUN / 2; // Instructions whose columns interleave.
+    static constexpr int DOWN = Shape::ROWS / Shape::VECTOR, ACROSS = Shape::COLUMNS / 2,
+                         PARTS = sizeof(T) / sizeof(double);
     static constexpr int PER_STAGE = Shape::WARP_DEPTH / 4;
-    static_assert(PER_STAGE % 2 == 0);
+    static_assert(Shape::RUN == 2 && PER_STAGE % 2 == 0);
 
-    Floats<VECTOR, T> a[DOWN];
-    Floats<WIDTH, T> b[ACROSS];
+    // The sums of one vector of A with two columns.
+    using Sums = double[PARTS][4];
+
+    Floats<2, double> a[DOWN];
+    Floats<PARTS, double> b[ACROSS];
 
     __device__ __forceinline__ void load(const typename Shape::Stage &stage, const Seat<Shape> &seat,
                                          int index) {
         const int k = seat.first_k() + index / 2 * 8 + 2 * seat.t + index % 2;
-#pragma unroll
-        for (int i = 0; i < DOWN; i++)
-            a[i] = load_floats<VECTOR>(&stage.a.at[k][seat.row(i * VECTOR)]);
+        const auto parts_of = [](const T &value) { return reinterpret_cast<const double *>(&value); };
 #pragma unroll
         for (int j = 0; j < ACROSS; j++)
-            b[j] = load_floats<WIDTH>(&stage.b.at[k][seat.warp_column + WIDTH * (8 * j + seat.g)]);
+            b[j] = load_floats<PARTS>(parts_of(stage.b.at[k][seat.warp_column + 8 * j + seat.g]));
+#pragma unroll
+        for (int i = 0; i < DOWN; i++)
+            a[i] = load_floats<2>(parts_of(stage.a.at[k][seat.row(i * Shape::VECTOR)]));
     }
 
-    // The results of the instructions that share one vector of A.
-    using Band = double[ACROSS * WIDTH][4];
-
-    __device__ __forceinline__ void add_to(Band (&sums)[DOWN], bool conjugate_b) const {
+    __device__ __forceinline__ void add_to(Sums (&sums)[DOWN][ACROSS]) const {
 #pragma unroll
-        for (int j = 0; j < ACROSS * WIDTH; j++)
+        for (int i = 0; i < DOWN; i++)
 #pragma unroll
-            for (int i = 0; i < DOWN; i++)
-                add_product(a[i], conjugate_if(conjugate_b, b[j / WIDTH][j % WIDTH]), sums[i][j]);
-    }
-
-    // Row i of the band, and column j of the thread's patch.
-    static __device__ __forceinline__ T result(const Band &band, int i, int j) {
-        const double(&d)[4] = band[j / Shape::RUN * WIDTH + j % WIDTH];
-        const int side = j % Shape::RUN / WIDTH;
-        if constexpr (IS_COMPLEX<T>)
-            return {d[side], d[2 + side]};
-        else
-            return d[2 * i + side];
+            for (int j = 0; j < ACROSS * PARTS; j++)
+                mma_f64(sums[i][j / PARTS][j % PARTS], a[i].values, b[j / PARTS][j % PARTS]);
     }
 };
 
-template <class Shape>
-__device__ __forceinline__ void prefetch_results(const GemmOf<Shape> &gemm) {
-    constexpr int PER_LINE = 128 / sizeof(typename Shape::Value), LINES = Shape::M / PER_LINE;
-#pragma unroll 1
-    for (int line = static_cast<int>(threadIdx.x); line < LINES * least(gemm.n, Shape::N);
-         line += Shape::THREADS)
-        if (line % LINES * PER_LINE < gemm.m)
-            prefetch_to_l2(&gemm.c(line % LINES * PER_LINE, line / LINES));
+// The result in that row of a vector and that column of a pair.
+__device__ __forceinline__ double result_of(const double (&sums)[1][4], int row, int column,
+                                            bool /*conjugate_b*/) {
+    return sums[0][2 * row + column];
 }
 
-// The large tile leaves each tensor core only two warps, which cannot hide a wait from it. So a warp holds
-// one set of fragments back over the barrier, to multiply while the next arrives, and the two issue their
-// copies at different points of the step.
-struct TensorProduct {
-    static constexpr int PREFETCH_DEPTH = 128; // C is called into L2 this far from the end of k.
+__device__ __forceinline__ Complex<double> result_of(const double (&sums)[2][4], int /*row*/, int column,
+                                                     bool conjugate_b) {
+    const Complex<double> by_real(sums[0][column], sums[0][2 + column]),
+        by_imag(-sums[1][2 + column], sums[1][column]);
+    return conjugate_b ? by_real - by_imag : by_real + by_imag;
+}
 
+// Large tiles leave each tensor core only two warps, and one alone cannot keep it busy. So a warp never stops
+// multiplying: its copies go between the products, and its fragments are loaded one set ahead, even over the
+// barrier. Copies past the end of k read nothing.
+struct TensorProduct {
     template <class Shape>
     static __device__ __forceinline__ void sum(const GemmOf<Shape> &gemm, typename Shape::Sums &results) {
         using Operands = Fragments<Shape>;
+        constexpr int LAST = Operands::PER_STAGE - 1;
         auto &stages = shared_memory<typename Shape::Shared>().stages;
         const Seat<Shape> seat;
-        StreamsOf<Shape> streams(gemm, static_cast<int>(threadIdx.x));
+        StreamsOf<Shape, SteadyStream> streams(gemm, static_cast<int>(threadIdx.x));
 #pragma unroll 1
         for (int stage = 0; stage < Shape::STAGES - 1; stage++) {
             streams.copy_next(stages[stage]);
             commit_copies();
         }
+        wait_for_copies<Shape::STAGES - 2>();
+        __syncthreads();
 
-        const int steps = ceil_div(gemm.k, Shape::DEPTH);
-        const int prefetching = gemm.beta != 0 ? least(steps, PREFETCH_DEPTH / Shape::DEPTH) : 0;
-        const bool copies_first = Shape::THREADS <= 128 || threadIdx.x / 128 % 2 == 0;
-        typename Operands::Band sums[Operands::DOWN] = {};
-        Operands held = {};
-        int filling = Shape::STAGES - 1;
+        typename Operands::Sums sums[Operands::DOWN][Operands::ACROSS] = {};
+        Operands held;
+        held.load(stages[0], seat, 0);
+        int current = 0, filling = Shape::STAGES - 1;
 #pragma unroll 1
-        for (int left = steps; left > 0; left--) {
-            const int stage = filling + 1 == Shape::STAGES ? 0 : filling + 1;
-            wait_for_copies<Shape::STAGES - 2>();
-            __syncthreads();
+        for (int left = ceil_div(gemm.k, Shape::DEPTH); left > 0; left--) {
 #pragma unroll
-            for (int index = 0; index < Operands::PER_STAGE; index++) {
+            for (int index = 0; index <= LAST; index++) {
+                if (index == LAST) {
+                    wait_for_copies<Shape::STAGES - 2>();
+                    __syncthreads();
+                    filling = current;
+                    current = current + 1 == Shape::STAGES ? 0 : current + 1;
+                }
                 Operands next;
-                next.load(stages[stage], seat, index);
-                held.add_to(sums, conjugates_b(gemm));
-                held = next;
-                if (index == (copies_first ? 0 : Operands::PER_STAGE / 2))
+                next.load(stages[current], seat, index == LAST ? 0 : index + 1);
+                if (index == 0) {
                     streams.copy_next(stages[filling]);
+                    commit_copies();
+                }
+                held.add_to(sums);
+                held = next;
             }
-            commit_copies();
-            if (left == prefetching)
-                prefetch_results<Shape>(gemm);
-            filling = stage;
         }
-        held.add_to(sums, conjugates_b(gemm));
-        wait_for_copies<0>(); // The last ones only write zeros, but the stages have other uses.
+        wait_for_copies<0>(); // The stages have other uses.
         results.for_each([&](auto &result, int i, int j) {
-            result = Operands::result(sums[i / Shape::VECTOR], i % Shape::VECTOR, j);
+            result = result_of(sums[i / Shape::VECTOR][j / 2], i % Shape::VECTOR, j % 2, conjugates_b(gemm));
         });
         settle_conjugates(gemm, results);
     }
@@ -135,24 +118,27 @@ constexpr tilemark_arithmetic ARITHMETIC{TILEMARK_UNIT_TENSOR_F64, 1};
 const TiledFamily<double> &tensor_family(double) {
     using T = double;
     static const TiledKernel<T> kernels[] = {
-        tiled_kernel<T, TensorProduct, Size<128, 128, 16>, Size<64, 32, 16>, 4, 1>({1.15, 1.15, 4, 1.5}),
-        tiled_kernel<T, TensorProduct, Size<128, 64, 16>, Size<64, 32, 16>, 3, 2>({0.61, 0.7, 3, 1.4}),
-        tiled_kernel<T, TensorProduct, Size<64, 64, 16>, Size<32, 32, 16>, 3, 3>({0.35, 0.42, 2, 1.3}),
-        tiled_kernel<T, TensorProduct, Size<32, 32, 32>, Size<32, 16, 16>, 4, 3>({0.25, 0.35, 1.5, 1.2}),
-        tiled_kernel<T, TensorProduct, Size<64, 16, 32>, Size<32, 16, 16>, 3, 3>({0.3, 0.4, 1.5, 1.05}),
-        tiled_kernel<T, TensorProduct, Size<16, 64, 32>, Size<16, 32, 16>, 3, 3>({0.3, 0.4, 1.5, 1.05}),
+        tiled_kernel<T, TensorProduct, Size<128, 128, 16>, Size<64, 32, 16>, 4, 1>({1.1, 1.1, 2.06, 1.06}),
+        tiled_kernel<T, TensorProduct, Size<128, 64, 16>, Size<64, 32, 16>, 3, 2>({0.598, 0.656, 1.72, 1.01}),
+        tiled_kernel<T, TensorProduct, Size<64, 64, 16>, Size<32, 32, 16>, 3, 3>({0.332, 0.46, 1.28, 1.06}),
+        tiled_kernel<T, TensorProduct, Size<64, 64, 32>, Size<32, 32, 16>, 4, 1>({0.676, 0.676, 1.94, 1}),
+        tiled_kernel<T, TensorProduct, Size<64, 32, 32>, Size<32, 32, 16>, 4, 2>({0.477, 0.477, 1.82, 1.1}),
+        tiled_kernel<T, TensorProduct, Size<64, 16, 32>, Size<32, 16, 16>, 3, 3>({0.318, 0.421, 1.4, 1.06}),
+        tiled_kernel<T, TensorProduct, Size<32, 32, 32>, Size<32, 16, 16>, 4, 3>({0.324, 0.324, 1.55, 1.11}),
+        tiled_kernel<T, TensorProduct, Size<32, 32, 16>, Size<32, 16, 16>, 3, 8>({0.158, 0.39, 1.07, 1.24}),
     };
-    static const TiledFamily<T> family{"tensor", ARITHMETIC, kernels, std::size(kernels), {0, 0, 0}};
+    static const TiledFamily<T> family{
+        "tensor", ARITHMETIC, kernels, std::size(kernels), {0, 13.3, 116, 0.861}};
     return family;
 }
 
 const TiledFamily<Complex<double>> &tensor_family(Complex<double>) {
     using T = Complex<double>;
     static const TiledKernel<T> kernels[] = {
-        tiled_kernel<T, TensorProduct, Size<64, 64, 8>, Size<32, 32, 8>, 4, 2>({0.6, 0.7, 3, 1.4}),
-        tiled_kernel<T, TensorProduct, Size<32, 32, 16>, Size<16, 16, 16>, 3, 3>({0.35, 0.45, 1.5, 1.2}),
+        tiled_kernel<T, TensorProduct, Size<64, 64, 16>, Size<32, 16, 16>, 4, 1>({1.1, 1.1, 2.14, 1}),
+        tiled_kernel<T, TensorProduct, Size<32, 32, 16>, Size<16, 16, 16>, 3, 3>({0.304, 0.446, 1.47, 1.21}),
     };
-    static const TiledFamily<T> family{"tensor", ARITHMETIC, kernels, std::size(kernels), {0, 0, 0}};
+    static const TiledFamily<T> family{"tensor", ARITHMETIC, kernels, std::size(kernels), {2.8, 0, 0, 0.636}};
     return family;
 }
 

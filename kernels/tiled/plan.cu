@@ -45,7 +45,7 @@ double reading_ps(const LayoutCost &cost, View<const T> operand) {
 template <class T>
 double predict_us(const LayoutCost &layout, const TiledKernel<T> &kernel, const Gemm<T> &gemm, int slices,
                   const tilemark_device &device) {
-    constexpr double SUM_US = 3.01, SUM_MEMORY_FACTOR = 1.45;
+    constexpr double SUM_US = 3.01, SUM_MEMORY_FACTOR = 1.45, BATCH_MEMORY_FACTOR = 1.1;
     const double turns =
         std::ceil(static_cast<double>(blocks_per_slice(kernel, gemm) * slices) / device.multiprocessors);
     const double waves = std::ceil(turns / kernel.blocks_per_multiprocessor);
@@ -57,12 +57,16 @@ double predict_us(const LayoutCost &layout, const TiledKernel<T> &kernel, const 
     const double layout_us =
         1e-6 * turns * kernel.entries * (steps * kernel.depth * line_ps + kernel.m * kernel.n * storing_ps);
     const double step_us = greatest(turns * kernel.cost.shared_step_us, waves * kernel.cost.lone_step_us);
-    const double compute_us = steps * step_us + waves * kernel.cost.overhead_us + layout_us;
+    const double exposed_us =
+        layout.exposed_results * memory_us(result_bytes(gemm), device) / kernel.blocks_per_multiprocessor;
+    const double compute_us = steps * step_us + waves * kernel.cost.overhead_us + layout_us + exposed_us;
 
     const double partial_bytes = slices * static_cast<double>(slice_bytes(gemm));
     const double sum_us = slices == 1 ? 0 : SUM_US + SUM_MEMORY_FACTOR * memory_us(partial_bytes, device);
-    return LAUNCH_US +
-           overlapped(compute_us, kernel.cost.memory_factor * memory_us(gemm_bytes(gemm), device)) + sum_us;
+    // The tiles of a small entry run together and read one stretch of memory, which suits every kernel.
+    const double memory_factor =
+        gemm.batch > 1 ? least(kernel.cost.memory_factor, BATCH_MEMORY_FACTOR) : kernel.cost.memory_factor;
+    return LAUNCH_US + overlapped(compute_us, memory_factor * memory_us(gemm_bytes(gemm), device)) + sum_us;
 }
 
 // Improves `best` if the kernel can. It tries k whole, and in as many slices as give each multiprocessor half

@@ -34,6 +34,9 @@ struct LayoutCost {
     double across_lines_ps; // An aligned operand whose neighbouring values belong to different lines.
     double unaligned_ps;    // An operand that cannot be read in vectors.
     double scattered_ps;    // A result that cannot be stored in vectors.
+    // Blocks that finish together all wait for C together. This share of its time in memory hides behind
+    // nothing.
+    double exposed_results = 0;
 };
 
 // Each family has a kernel that fits the shared memory of every GPU that it runs on.

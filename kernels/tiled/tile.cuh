@@ -24,7 +24,8 @@ struct TileShape {
     static_assert(WARP_M % (8 * VECTOR) == 0 && WARP_N % 8 == 0);
 
     // Lane 4g + t holds vector g of every 8 down the rows, and a run of columns from t RUN in every 4 RUN.
-    static constexpr int ROWS = WARP_M / 8, COLUMNS = WARP_N / 4, RUN = least(COLUMNS, 2 * VECTOR);
+    // The runs are those that the tensor cores give: see split/mma.cu and tensor/f64.cu.
+    static constexpr int ROWS = WARP_M / 8, COLUMNS = WARP_N / 4, RUN = least(COLUMNS, VECTOR == 4 ? 8 : 2);
     using Sums = Patch<ROWS, 8 * VECTOR, COLUMNS, RUN, 4 * RUN, T>;
 
     using Stage = OperandTiles<T, M, N, DEPTH>;
@@ -40,8 +41,9 @@ struct TileShape {
 template <class Shape>
 using GemmOf = Gemm<typename Shape::Value>;
 
-template <class Shape>
-using StreamsOf = OperandStreams<typename Shape::Value, Shape::M, Shape::N, Shape::DEPTH, Shape::THREADS>;
+template <class Shape, template <class, int, int, int> class Stream = TileStream>
+using StreamsOf =
+    OperandStreams<typename Shape::Value, Shape::M, Shape::N, Shape::DEPTH, Shape::THREADS, Stream>;
 
 // Where the running thread works within the block's tile.
 template <class Shape>

@@ -91,7 +91,9 @@ static size_t span_bytes(const tilemark_problem *problem, operand which) {
     const bool by_rows = problem->layout == TILEMARK_ROW_MAJOR;
     const int64_t lines = by_rows ? size.rows : size.columns, length = by_rows ? size.columns : size.rows;
     const int64_t elements = lines && length ? (lines - 1) * leading_dimension(problem, which) + length : 0;
-    return elements * precisions[problem->precision].bytes;
+    const int64_t strides[] = {problem->stride_a, problem->stride_b, problem->stride_c};
+    const int64_t to_last_entry = elements && problem->batch > 1 ? (problem->batch - 1) * strides[which] : 0;
+    return (to_last_entry + elements) * precisions[problem->precision].bytes;
 }
 
 const char *direct_run(direct *self, const tilemark_problem *problem, tilemark_choice *choice) {

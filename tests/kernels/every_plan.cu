@@ -32,7 +32,8 @@ struct Rows : ForcedRows {
     template <class T>
     void add_plan(const std::string &family, const TiledPlan<T> &plan) {
         const std::string name = family + "." + std::to_string(plan.kernel->m) + "x" +
-                                 std::to_string(plan.kernel->n) + (plan.kernel->entries > 1 ? ".small" : "") +
+                                 std::to_string(plan.kernel->n) + "x" + std::to_string(plan.kernel->depth) +
+                                 (plan.kernel->entries > 1 ? ".small" : "") +
                                  (plan.transposed ? ".transposed." : ".") + std::to_string(plan.slices);
         tilemark_variant &row =
             add(name, plan, TILEMARK_GEMM, [](const tilemark_call *call, tilemark_choice *) {

@@ -1,12 +1,10 @@
 # The tuned kernels. As sm_90, the emulator runs the Hopper ones too.
 
-test_tuned = executable('test_tuned', 'test_tuned.c', dependencies: [direct_dep, cmocka_dep])
-test('tuned kernels', test_tuned, args: 'host', timeout: 300)
-test('tuned kernels on a GPU', with_gpu, args: [test_tuned, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)
-
-test_solves = executable('test_solves', 'test_solves.c', dependencies: [direct_dep, cmocka_dep])
-test('tuned solves', test_solves, args: 'host', timeout: 300)
-test('tuned solves on a GPU', with_gpu, args: [test_solves, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)
+foreach stem, name : {'test_tuned': 'tuned kernels', 'test_solves': 'tuned solves', 'test_best_gemm': 'best GEMM'}
+  program = executable(stem, stem + '.c', dependencies: [direct_dep, cmocka_dep])
+  test(name, program, args: 'host', timeout: 300)
+  test(name + ' on a GPU', with_gpu, args: [program, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)
+endforeach
 
 foreach stem, prefix : {'every_plan': '', 'every_trsm_plan': 'trsm_'}
   name = ' '.join(stem.split('_'))
