@@ -138,7 +138,7 @@ double Chain<T>::predict_us(const tilemark_device &device) const {
                            (links - 1) * greatest(cost.subtract_us, crowd * cost.busy_subtract_us) +
                            (layout.groups - 1) * HAND_OVER_US;
     const double panel_us = links * ((links - 1) / 2 * cost.busy_subtract_us + cost.share_us);
-    const double busy_us = greatest(turns * panel_us / layout.groups, memory_us(trsm_bytes(trsm), device));
+    const double busy_us = overlapped(turns * panel_us / layout.groups, memory_us(trsm_bytes(trsm), device));
     const double mail_us =
         layout.groups == 1 ? 0 : CLEARING_US + memory_us(static_cast<double>(workspace()), device);
     return LAUNCH_US + mail_us + overlapped(path_us, busy_us);

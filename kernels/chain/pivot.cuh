@@ -48,13 +48,17 @@ __device__ __forceinline__ void substitute_dividing(int order, Triangle a, Side 
     }
 }
 
-// Substitution on one right-hand side, in registers. `a` is a tile by column, then row, whose diagonal holds
-// reciprocals. The products are summed apart from the right-hand side, and on top of what `sums` holds.
+// Substitution on one right-hand side, in registers, from row `start` on. `a` is a tile by column, then row,
+// whose diagonal holds reciprocals. The products are summed apart from the right-hand side, and on top of
+// what `sums` holds.
 template <class T, int ROWS, int PITCH>
-__device__ __forceinline__ void substitute(const T (*a)[PITCH], T (&values)[ROWS], T (&sums)[ROWS]) {
+__device__ __forceinline__ void substitute(const T (*a)[PITCH], T (&values)[ROWS], T (&sums)[ROWS],
+                                           int start = 0) {
     constexpr int RUN = PER_VECTOR<T>;
 #pragma unroll
-    for (int j = 0; j < ROWS; j++)
+    for (int j = 0; j < ROWS; j++) {
+        if (j < start)
+            continue;
 #pragma unroll
         for (int first = j / RUN * RUN; first < ROWS; first += RUN) {
             const Floats<RUN, T> factors = load_floats<RUN>(&a[j][first]);
@@ -65,6 +69,7 @@ __device__ __forceinline__ void substitute(const T (*a)[PITCH], T (&values)[ROWS
                 else if (i > j)
                     sums[i] = multiply_add(factors[i - first], values[j], sums[i]);
         }
+    }
 }
 
 } // namespace tilemark::chain

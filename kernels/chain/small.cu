@@ -52,7 +52,7 @@ Shape shape_of(const SmallPlan &plan, const Trsm<T> &trsm) {
     layout.steps = ceil_div(trsm.order, STEP);
     layout.padding = STEP * layout.steps - trsm.order;
     layout.triangle_pitch = layout.steps * (layout.steps + 1) / 2 * TILE + PER_VECTOR<T>;
-    layout.side_pitch = layout.steps * STEP + 1;
+    layout.side_pitch = trsm.order | 1;
 
     const bool by_columns = trsm.b.column_major();
     layout.triangle_teams = {threads / 32, entries};

@@ -39,8 +39,8 @@ struct Teams {
         : entries(least(teams, block_entries)), parts(teams / entries.value) {}
 };
 
-// In shared memory, rows of zeros at the top make the order a whole number of steps. There they cost least:
-// the columns that they add to the rest of the triangle are skipped.
+// Padding at the top makes the order a whole number of steps. It costs least there, where the first step has
+// the odd rows and nothing to subtract from them. The padding's rows and columns are skipped.
 struct Layout {
     Divisor order, width; // A block takes that many right-hand sides,
     int entries;          // of that many entries,
@@ -119,8 +119,7 @@ public:
 #pragma unroll 1
             for (int entry = teams.entries.remainder(team); entry < entries; entry += teams.entries.value) {
                 T *global = &b.entry(first_entry + entry)(position, first_line);
-                T *shared = side_of(entry * layout.width.value) + layout.padding + first_line * line_pitch +
-                            position * pitch;
+                T *shared = side_of(entry * layout.width.value) + first_line * line_pitch + position * pitch;
 #pragma unroll 4
                 for (int line = 0; line < own_lines; line++, global += b.column_stride, shared += line_pitch)
                     move(global, shared);
@@ -145,15 +144,14 @@ public:
         const int entry = layout.width.quotient(thread);
         if (entry >= entries || layout.width.remainder(thread) >= width)
             return;
-        T *const x = side_of(thread);
         if (!inverted)
-            return solve_dividing(trsm.a.entry(first_entry + entry), x + layout.padding);
+            return solve_dividing(trsm.a.entry(first_entry + entry), side_of(thread));
+        T *const x = side_of(thread) - layout.padding;
+        Column none = {};
+        solve_diagonal_tile(columns_of(entry, 0), x, none, layout.padding);
 #pragma unroll 1
-        for (int i = 0; i < layout.padding; i++)
-            x[i] = 0;
-#pragma unroll 1
-        for (int step = 0; step < layout.steps; step++)
-            solve_step(reinterpret_cast<const Column *>(strip_of(entry, step)), STEP * step, x);
+        for (int step = 1; step < layout.steps; step++)
+            solve_step(columns_of(entry, step), STEP * step, x);
     }
 
 private:
@@ -161,6 +159,9 @@ private:
 
     __device__ T *strip_of(int entry, int step) const {
         return triangles + entry * layout.triangle_pitch + step * (step + 1) * (TILE / 2);
+    }
+    __device__ const Column *columns_of(int entry, int step) const {
+        return reinterpret_cast<const Column *>(strip_of(entry, step));
     }
     __device__ T *side_of(int index) const { return sides + index * layout.side_pitch; }
     __device__ T scaled(T b) const { return conjugate_if(trsm.a.conjugated, trsm.alpha * b); }
@@ -177,8 +178,8 @@ private:
 
     // Solves the rows from `top` on.
     __device__ __forceinline__ void solve_step(const Column *strip, int top, T *x) const {
-        Column values, sums = {};
-        int k = least(layout.padding, top);
+        Column sums = {};
+        int k = layout.padding;
 #pragma unroll 1
         for (; k % STEP != 0; k++)
             add_products(sums, strip[k], x[k]);
@@ -187,13 +188,20 @@ private:
 #pragma unroll
             for (int i = 0; i < STEP; i++)
                 add_products(sums, strip[k + i], x[k + i]);
+        solve_diagonal_tile(strip + top, x + top, sums, 0);
+    }
+
+    __device__ __forceinline__ void solve_diagonal_tile(const Column *tile, T *x, Column &sums,
+                                                        int start) const {
+        Column values;
 #pragma unroll
         for (int i = 0; i < STEP; i++)
-            values[i] = scaled(x[top + i]);
-        chain::substitute(strip + top, values, sums);
+            values[i] = i < start ? 0 : scaled(x[i]);
+        chain::substitute(tile, values, sums, start);
 #pragma unroll
         for (int i = 0; i < STEP; i++)
-            x[top + i] = values[i];
+            if (i >= start)
+                x[i] = values[i];
     }
 
     // The pivots in shared memory are gone, so this reads the triangle where it came from.
