@@ -54,28 +54,28 @@ struct Table<float> {
 template <>
 struct Table<double> {
     static constexpr Kernel<double> KERNELS[] = {
-        kernel_row<double, 16, 4>({0.372, 0.139, 0.0709, 0.215}),
-        kernel_row<double, 16, 16>({0.491, 0.478, 0.157, 0.282}),
-        kernel_row<double, 32, 8>({0.965, 0.828, 0.331, 0.774}),
-        kernel_row<double, 32, 16>({1.19, 1.32, 0.504, 0.9}),
-        kernel_row<double, 32, 32>({1.59, 1.88, 0.715, 1.19}),
+        kernel_row<double, 16, 4>({0.372, 0.141, 0.0717, 0.213}),
+        kernel_row<double, 16, 16>({0.481, 0.499, 0.161, 0.263}),
+        kernel_row<double, 32, 8>({0.966, 0.838, 0.334, 0.774}),
+        kernel_row<double, 32, 16>({1.18, 1.34, 0.512, 0.875}),
+        kernel_row<double, 32, 32>({1.61, 1.88, 0.736, 1.1}),
     };
 };
 
 template <>
 struct Table<C32> {
     static constexpr Kernel<C32> KERNELS[] = {
-        kernel_row<C32, 16, 4>({0.554, 0.145, 0.0726, 0.305}),
-        kernel_row<C32, 16, 16>({0.905, 0.488, 0.192, 0.383}),
-        kernel_row<C32, 16, 32>({1.09, 0.949, 0.318, 0.5}),
+        kernel_row<C32, 16, 4>({0.556, 0.156, 0.0734, 0.295}),
+        kernel_row<C32, 16, 16>({0.899, 0.499, 0.196, 0.353}),
+        kernel_row<C32, 16, 32>({1.09, 0.962, 0.326, 0.445}),
     };
 };
 
 template <>
 struct Table<C64> {
     static constexpr Kernel<C64> KERNELS[] = {
-        kernel_row<C64, 16, 4>({0.988, 0.207, 0.136, 0.535}),
-        kernel_row<C64, 16, 16>({1.0, 1.42, 0.466, 0.824}),
+        kernel_row<C64, 16, 4>({1.0, 0.196, 0.138, 0.515}),
+        kernel_row<C64, 16, 16>({0.922, 1.53, 0.486, 0.845}),
     };
 };
 

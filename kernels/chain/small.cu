@@ -24,10 +24,10 @@ struct Cost {
 
 // clang-format off
 template <class T> constexpr Cost COST{};
-template <> constexpr Cost COST<float>           = {0.0994, 0.0117, 0.132};
-template <> constexpr Cost COST<double>          = {0.128, 0.0418, 0.182};
-template <> constexpr Cost COST<Complex<float>>  = {0.182, 0.0564, 0.168};
-template <> constexpr Cost COST<Complex<double>> = {0.422, 0.0719, 0.388};
+template <> constexpr Cost COST<float>           = {0.101, 0.0128, 0.12};
+template <> constexpr Cost COST<double>          = {0.131, 0.042, 0.135};
+template <> constexpr Cost COST<Complex<float>>  = {0.185, 0.049, 0.177};
+template <> constexpr Cost COST<Complex<double>> = {0.408, 0.0535, 0.363};
 // clang-format on
 
 struct Shape {
@@ -92,8 +92,8 @@ bool Small<T>::fits(const tilemark_device &device) const {
 // multiprocessor.
 template <class T>
 double Small<T>::predict_us(const tilemark_device &device) const {
-    constexpr double START_US = 1.57, COPY_ROUND_US = 0.0146, RAGGED_COPY_FACTOR = 1.4,
-                     LONE_BLOCK_LOSS = 0.107;
+    constexpr double START_US = 1.71, COPY_ROUND_US = 0.0111, RAGGED_COPY_FACTOR = 1.35,
+                     LONE_BLOCK_LOSS = 0.204;
     if (trsm.empty())
         return 0;
     const auto [layout, threads, blocks, shared_bytes] = shape_of(plan, trsm);
