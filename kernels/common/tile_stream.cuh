@@ -45,9 +45,9 @@ public:
         if (walk == Walk::ALONG_K)
             copy_along_k(to);
         else if (walk == Walk::VECTOR_OF_LINES)
-            copy_across_lines<VECTOR>(to);
+            copy_across_lines<Walk::VECTOR_OF_LINES>(to);
         else
-            copy_across_lines<1>(to);
+            copy_across_lines<Walk::ONE_LINE>(to);
         depth_left -= DEPTH;
     }
 
@@ -72,9 +72,9 @@ private:
         source += DEPTH;
     }
 
-    template <int WIDTH>
+    template <Walk WALK>
     __device__ __forceinline__ void copy_across_lines(T *to) {
-        constexpr int K_STEP = WIDTH * THREADS / LINES;
+        constexpr int WIDTH = WALK == Walk::ONE_LINE ? 1 : VECTOR, K_STEP = WIDTH * THREADS / LINES;
         const int present = lines_left > 0 ? depth_left : 0;
         const T *from = source;
         if (K_STEP <= DEPTH || place < DEPTH * PITCH) {

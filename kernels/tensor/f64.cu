@@ -16,7 +16,7 @@ template <class Shape>
 struct Fragments {
     using T = typename Shape::Value;
     static constexpr int DOWN = Shape::ROWS / Shape::VECTOR, ACROSS = Shape::COLUMNS / 2,
-                         PARTS = sizeof(T) / sizeof(double);
+                         PARTS = IS_COMPLEX<T> ? 2 : 1;
     static constexpr int PER_STAGE = Shape::WARP_DEPTH / 4;
     static_assert(Shape::RUN == 2 && PER_STAGE % 2 == 0);
 
