@@ -13,6 +13,7 @@ cjson_dep = dependency('libcjson', include_type: 'system')
 
 subdir('kernels/cuda')
 subdir('kernels')
+subdir('library')
 subdir('reference')
 subdir('harness/runner')
 subdir('harness')

@@ -20,6 +20,3 @@ runner_library = static_library('runner', runner_sources, commit_header, include
                                 dependencies: runner_dependencies)
 runner_dep = declare_dependency(link_with: runner_library, include_directories: '..',
                                 dependencies: runner_dependencies)
-
-# What plug-ins are built against.
-install_headers('../../kernels/tilemark.h')

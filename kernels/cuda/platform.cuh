@@ -32,9 +32,11 @@ template <class... Parameters>
 const char *launch(const tilemark_call &call, void (*kernel)(Parameters...), LaunchShape shape,
                    typename Exactly<Parameters>::Type... arguments) {
     constexpr size_t SHARED_BYTES_WITHOUT_ASKING = 48 << 10;
+    // Always the same amount, since another thread may be about to launch this kernel with more.
     if (shape.shared_bytes > SHARED_BYTES_WITHOUT_ASKING)
-        if (const char *failure = message_of(cudaFuncSetAttribute(
-                kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.shared_bytes))))
+        if (const char *failure =
+                message_of(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                static_cast<int>(call.device->shared_bytes))))
             return failure;
 
     cudaLaunchAttribute attributes[2] = {};
