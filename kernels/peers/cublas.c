@@ -22,6 +22,8 @@ typedef struct session {
     int architecture;         // The real one: cuBLAS knows nothing of --as-arch.
     batch_layout listed;
     void **pointers; // On the device: those to each A, then those to each B.
+    float *scalars;  // On the device: alpha, then beta.
+    float sent_alpha;
 } session;
 
 static const struct {
@@ -50,6 +52,7 @@ static void destroy(void *state) {
     if (self->handle)
         cublasDestroy(self->handle);
     cudaFree(self->pointers);
+    cudaFree(self->scalars);
     free(self);
 }
 
@@ -104,18 +107,46 @@ static cublasStatus_t bind(session *self, const tilemark_call *call) {
     return status;
 }
 
-static cublasStatus_t multiply(session *self, const tilemark_problem *p) {
-    const peer_scalar alpha = peer_scalar_of(p, p->alpha), beta = peer_scalar_of(p, p->beta);
+// Some of cuBLAS's 16-bit kernels read A and B when alpha is zero. An empty sum means the same and reads
+// nothing.
+static cublasStatus_t call_gemm(cublasHandle_t handle, const tilemark_problem *p, const void *alpha,
+                                const void *beta) {
     const cudaDataType type = types[p->precision].stored;
     const cublasComputeType_t computed = types[p->precision].computed;
+    const int64_t k = alpha_is_zero(p) ? 0 : p->k;
     if (p->batch == 1)
-        return cublasGemmEx_64(self->handle, transposes[p->transa], transposes[p->transb], p->m, p->n, p->k,
-                               &alpha, p->a, type, p->lda, p->b, type, p->ldb, &beta, p->c, type, p->ldc,
-                               computed, CUBLAS_GEMM_DEFAULT);
-    return cublasGemmStridedBatchedEx_64(self->handle, transposes[p->transa], transposes[p->transb], p->m,
-                                         p->n, p->k, &alpha, p->a, type, p->lda, p->stride_a, p->b, type,
-                                         p->ldb, p->stride_b, &beta, p->c, type, p->ldc, p->stride_c,
-                                         p->batch, computed, CUBLAS_GEMM_DEFAULT);
+        return cublasGemmEx_64(handle, transposes[p->transa], transposes[p->transb], p->m, p->n, k, alpha,
+                               p->a, type, p->lda, p->b, type, p->ldb, beta, p->c, type, p->ldc, computed,
+                               CUBLAS_GEMM_DEFAULT);
+    return cublasGemmStridedBatchedEx_64(handle, transposes[p->transa], transposes[p->transb], p->m, p->n, k,
+                                         alpha, p->a, type, p->lda, p->stride_a, p->b, type, p->ldb,
+                                         p->stride_b, beta, p->c, type, p->ldc, p->stride_c, p->batch,
+                                         computed, CUBLAS_GEMM_DEFAULT);
+}
+
+// Puts alpha, and a beta of 1, on the device. Only the first call on a case has anything to send.
+static bool send_scalars(session *self, float alpha) {
+    const float both[] = {alpha, 1};
+    if (self->scalars && self->sent_alpha == alpha)
+        return true;
+    self->sent_alpha = alpha;
+    return (self->scalars || cudaMalloc((void **)&self->scalars, sizeof both) == cudaSuccess) &&
+           cudaMemcpyAsync(self->scalars, both, sizeof both, cudaMemcpyDefault, self->stream) == cudaSuccess;
+}
+
+// If cuBLAS can see that beta is 1, it may round a product to 16 bits and then add that to C, which rounds
+// twice. It cannot see scalars that are on the device.
+static cublasStatus_t multiply(session *self, const tilemark_problem *p) {
+    const peer_scalar alpha = peer_scalar_of(p, p->alpha), beta = peer_scalar_of(p, p->beta);
+    if (geometry_element_bytes(p->precision) > 2 || beta.singles[0] != 1 || alpha_is_zero(p))
+        return call_gemm(self->handle, p, &alpha, &beta);
+    if (!send_scalars(self, alpha.singles[0]))
+        return CUBLAS_STATUS_ALLOC_FAILED;
+    cublasStatus_t status = cublasSetPointerMode(self->handle, CUBLAS_POINTER_MODE_DEVICE);
+    if (status == CUBLAS_STATUS_SUCCESS)
+        status = call_gemm(self->handle, p, self->scalars, self->scalars + 1);
+    const cublasStatus_t restored = cublasSetPointerMode(self->handle, CUBLAS_POINTER_MODE_HOST);
+    return status == CUBLAS_STATUS_SUCCESS ? restored : status;
 }
 
 // cuBLAS has no strided TRSM. The arrays of pointers that it wants depend on addresses alone, so a program
