@@ -46,8 +46,9 @@ void runner_describe(const runner *self, result *into);
 // Fills one outcome for each of the job's variants. A variant's failure is an outcome, not an error.
 exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *err);
 
-// A rough time for the job in seconds, from the case alone, for progress and for sharding.
-double job_cost_s(const job *work);
+// A rough time for the job in seconds, for progress and for sharding. It asks nothing of the machine, so that
+// every node cuts a suite in the same way.
+double job_cost_s(const job *work, tilemark_device_kind device, const run_settings *settings);
 
 // An array with the `device` object of each GPU, then the host's. The caller frees it.
 cJSON *runner_list_devices(void);

@@ -63,7 +63,7 @@ static void add_steps(const options *given, const lineup_rules *rules, const sui
         step made =
             previous && same_lineup(previous, next) ? to->items[to->count - 1] : new_step(rules, next);
         made.test = made.work.test = &next->test;
-        made.cost_s = job_cost_s(&made.work);
+        made.cost_s = job_cost_s(&made.work, rules->device, &given->settings);
         APPEND(*to, made);
         previous = next;
     }

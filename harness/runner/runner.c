@@ -1,7 +1,6 @@
 // Hands jobs to a worker, and replaces the worker when a variant takes it down.
 #include "runner.h"
 
-#include "checker.h"
 #include "describe.h"
 #include "process.h"
 
@@ -172,20 +171,4 @@ exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *er
     const exit_code code = run_pending(self, &task, err);
     free(task.pending);
     return code;
-}
-
-// Round figures for a large GPU and its host. Only their proportions matter.
-double job_cost_s(const job *work) {
-    const double ROW_S = 0.003, ELEMENTS_PER_S = 1e9, ORACLE_FLOPS_PER_S = 1e11, DEVICE_FLOPS_PER_S = 3e13;
-    const double CALLS = 10, FAST_CHECK_SHARE = 0.02;
-    const tilemark_problem *problem = &work->test->problem;
-    double elements = 0;
-    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
-        const shape size = operations[problem->op].shape_of(problem, which);
-        elements += (double)size.rows * (double)size.columns * (double)problem->batch;
-    }
-    const double flops = problem_flops(problem),
-                 checked = is_large(problem) ? FAST_CHECK_SHARE * flops : flops;
-    const double row_s = ROW_S + elements / ELEMENTS_PER_S + CALLS * flops / DEVICE_FLOPS_PER_S;
-    return checked / ORACLE_FLOPS_PER_S + row_s * (double)(work->variant_count + 1);
 }

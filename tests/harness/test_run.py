@@ -174,6 +174,19 @@ class Running(ProgramTest):
         self.tilemark("merge", 1, "other", 3, "--json", "no", exits=4, says="Other GPU")
         self.assertNotIn("no", self.files())
 
+    def test_a_case_that_will_be_skipped_does_not_take_a_shard_to_itself(self):
+        flags = "-f gemm --size 64,65,66,67,4096 --variant naive --timing none --dry-run"
+        for part in (1, 2):
+            self.assertEqual(self.run_on_host(flags, "--shard", f"{part}/2").stdout.count("gemm/f32/6"), 2)
+
+    def test_more_shards_than_cases_still_merge(self):
+        flags = "-f gemm --size 4 --variant naive --timing none"
+        self.run_on_host(flags, "--shard", "1/2", "--json", 1)
+        self.run_on_host(flags, "--shard", "2/2", "--json", 2, exits=4)
+        self.tilemark("merge", 2, 1, "--json", "r.json")
+        self.assertEqual(len(self.rows()), 1)
+        self.tilemark("gate", "r.json")
+
 
 if __name__ == "__main__":
     unittest.main()
