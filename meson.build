@@ -11,12 +11,17 @@ threads_dep = dependency('threads')
 openblas_dep = dependency('openblas', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
 
+data_folder = get_option('datadir') / 'tilemark'
+commit_script = find_program('tools/commit.sh')
+meson.add_dist_script(commit_script, '--stamp')
+
 subdir('kernels/cuda')
 subdir('kernels')
 subdir('library')
 subdir('reference')
 subdir('harness/runner')
 subdir('harness')
+subdir('data')
 subdir('tests')
 
 summary('Devices', have_cuda ? 'cuda (sm_' + ', sm_'.join(architectures) + ') and host'

@@ -2,8 +2,8 @@
 
 harness_sources = files(
   'support/files.c', 'support/json.c', 'support/lookup.c', 'support/memory.c', 'support/text.c',
-  'config/builtin.c', 'config/grid.c', 'config/keys.c', 'config/lineup.c', 'config/suite.c',
-  'config/thresholds.c', 'config/values.c',
+  'config/builtin.c', 'config/grid.c', 'config/keys.c', 'config/lineup.c', 'config/shipped.c',
+  'config/suite.c', 'config/thresholds.c', 'config/values.c',
   'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c', 'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/limits.c', 'judge/verdict.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
@@ -12,17 +12,36 @@ harness_sources = files(
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
 )
 command_sources = files(
-  'cli/flags.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c', 'cli/plan.c', 'cli/progress.c', 'cli/prospects.c',
-  'cli/recorder.c', 'cli/resume.c', 'cli/run.c', 'cli/saved.c',
+  'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c', 'cli/plan.c',
+  'cli/progress.c', 'cli/prospects.c', 'cli/recorder.c', 'cli/resume.c', 'cli/run.c', 'cli/saved.c',
 )
 
-harness_library = static_library('harness', harness_sources, command_sources, dependencies: runner_dep)
+# A relative path, so that an installed tree can be moved.
+configs_from_program = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
+                                   '--relative-to', get_option('prefix') / get_option('bindir'),
+                                   get_option('prefix') / data_folder / 'configs', check: true).stdout().strip()
+
+harness_library = static_library('harness', harness_sources, command_sources, dependencies: runner_dep,
+                                 c_args: '-DTILEMARK_INSTALLED_CONFIGS="@0@"'.format(configs_from_program))
 harness_dep = declare_dependency(link_with: harness_library, dependencies: runner_dep)
+
+# Installing drops the build's search paths, and the loader seldom knows where the CUDA Toolkit is.
+library_folders = []
+foreach folder : (have_cuda ? toolkit_libraries : []) + [openblas_dep.get_variable('libdir', default_value: '/usr/lib'),
+                                                         cjson_dep.get_variable('libdir', default_value: '/usr/lib')]
+  if not folder.startswith('/usr/lib') and import('fs').is_dir(folder)
+    library_folders += folder
+  endif
+endforeach
 
 tilemark = executable('tilemark', 'cli/main.c', commit_header, include_directories: 'runner',
                       c_args: '-DTILEMARK_VERSION="@0@"'.format(meson.project_version()),
-                      dependencies: harness_dep)
+                      dependencies: harness_dep, install: true, install_rpath: ':'.join(library_folders))
 
-# Meson builds a program in the folder that declares it. This link makes it build/tilemark.
+print_tables = executable('print_tables', 'cli/print_tables.c', dependencies: harness_dep)
+
+# Meson builds a program in the folder that declares it. One link makes it build/tilemark, and another gives it
+# the configs by name.
 run_command('ln', '-sfn', 'harness/tilemark', meson.project_build_root() / 'tilemark', check: true)
+run_command('ln', '-sfn', meson.project_source_root() / 'configs', meson.current_build_dir() / 'configs', check: true)
 alias_target('tilemark', tilemark)

@@ -99,6 +99,7 @@ def main(source, build, folder):
     bundle = Bundle(source, build, folder)
     for path in [build / "tilemark", *(source / name for name in SOURCE_FOLDERS)]:
         bundle.carry(path)
+    (folder / "build/harness/configs").symlink_to("../../configs")
     lines = [bundle.test_line(test) + "\n" for test in bundle.introspect("tests")]
     (folder / "tests.list").write_text("".join(lines))
     for script in ["run-tests", "tilemark"]:

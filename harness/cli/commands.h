@@ -6,6 +6,16 @@
 
 enum { RUN_FLAGS = FLAGS_END - 1 };
 
+typedef struct command {
+    const char *name, *operands, *summary;
+    size_t least_files, most_files;
+    unsigned groups;
+    exit_code (*run)(options *given, error *err);
+} command;
+
+extern const command commands[];
+extern const size_t command_count;
+
 exit_code command_run(options *given, error *err);
 exit_code command_list(options *given, error *err);
 exit_code command_gate(options *given, error *err);

@@ -11,6 +11,14 @@ static const struct {
     const char *typed, *name;
 } aliases[] = {{"f", "op"}, {"variants", "variant"}, {"markdown", "md"}};
 
+string_list flag_aliases(const flag *of) {
+    string_list found = {0};
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcmp(aliases[i].name, of->name) == 0)
+            APPEND(found, as_flag(aliases[i].typed));
+    return found;
+}
+
 static const flag *find_flag(flag_list flags, const char *typed) {
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (same_word(typed, aliases[i].typed))

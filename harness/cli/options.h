@@ -62,6 +62,9 @@ typedef struct flag_list {
 // Every flag, those that come from the tables of case keys and output formats included.
 flag_list all_flags(void);
 
+// Other ways to type the flag, such as "-f".
+string_list flag_aliases(const flag *of);
+
 options default_options(void);
 
 // Adds the arguments to what is already set, taking only flags of those groups.

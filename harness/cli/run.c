@@ -175,7 +175,9 @@ exit_code command_run(options *given, error *err) {
     TRY(read_suite(given, self.catalog, &self.cases, err));
     TRY(read_criteria(given, &self.by, err));
     TRY(refuse_damage(self.by.baselines, self.by.baseline_count, err));
-    TRY(probe_outputs(&given->outputs, input_paths(given), err));
+    string_list inputs = input_paths(given);
+    append_all(&inputs, self.cases.paths);
+    TRY(probe_outputs(&given->outputs, inputs, err));
     if (self.cases.device)
         parse_device(self.cases.device, &given->settings);
 

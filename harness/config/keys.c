@@ -116,6 +116,14 @@ int find_key_word(key_id key, const char *text) {
     return -1;
 }
 
+string_list key_synonyms(key_id key) {
+    string_list found = {0};
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (key >= synonyms[i].first && key <= synonyms[i].last)
+            append_all(&found, split(synonyms[i].spellings, ","));
+    return found;
+}
+
 // ---- Fields ----
 
 _Static_assert(sizeof(tilemark_op) == sizeof(int), "a word's field is read and written as an int");

@@ -65,6 +65,8 @@ typedef union key_value {
 
 bool key_applies(key_id key, tilemark_op op);
 string_list key_words(key_id key);
+// Other spellings of those words, such as "lower".
+string_list key_synonyms(key_id key);
 // The index of the word that the text spells, in any letter case or in full, or -1.
 int find_key_word(key_id key, const char *text);
 

@@ -1,6 +1,7 @@
 // Configs and flags in, distinct resolved cases out.
 #include "suite.h"
 
+#include "shipped.h"
 #include "support/files.h"
 #include "support/lookup.h"
 #include "support/memory.h"
@@ -10,7 +11,7 @@
 
 enum { MOST_GPUS = 1024 };
 
-static const char *top_keys[] = {"name", "cases", "defaults", "variants", "require", "device"};
+static const char *top_keys[] = {"name", "cases", "defaults", "variants", "require", "device", "$schema"};
 
 bool parse_device(const char *text, run_settings *into) {
     static const char *const names[] = {
@@ -166,11 +167,14 @@ exit_code suite_add_text(suite *self, const char *name, const char *text, size_t
     return add_entries(self, source, err);
 }
 
-exit_code suite_add_file(suite *self, const char *path, error *err) {
+exit_code suite_add_file(suite *self, const char *name, error *err) {
+    const char *path = NULL;
+    TRY(find_config(name, &path, err));
+    APPEND(self->paths, path);
     char *text = NULL;
     size_t length = 0;
     TRY(read_file(path, MOST_CONFIG_MIB, &text, &length, err));
-    return suite_add_text(self, path, text, length, err);
+    return suite_add_text(self, name, text, length, err);
 }
 
 exit_code suite_add_flags(suite *self, error *err) {

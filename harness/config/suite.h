@@ -25,6 +25,7 @@ typedef struct suite {
     suite_case *cases;
     size_t case_count;
     string_list names;
+    string_list paths;    // Of the files that were read.
     string_list required; // The configs' `require` globs.
     const char *device;   // What the configs ask for, or NULL.
 
@@ -38,7 +39,8 @@ typedef struct suite {
 // `flags` holds case keys, `variants`, `require` and `thresholds`, and overrides every config.
 exit_code suite_begin(suite *self, cJSON *flags, string_list known_variants, error *err);
 
-exit_code suite_add_file(suite *self, const char *path, error *err);
+// The name is a path, or that of a shipped config.
+exit_code suite_add_file(suite *self, const char *name, error *err);
 exit_code suite_add_text(suite *self, const char *name, const char *text, size_t length, error *err);
 // The cases that the flags alone describe.
 exit_code suite_add_flags(suite *self, error *err);

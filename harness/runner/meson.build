@@ -1,7 +1,7 @@
 # The runner: devices, buffers, checking and timing, in a worker process.
 
 commit_header = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unknown',
-                        command: ['git', 'describe', '--always', '--dirty', '--abbrev=12'])
+                        command: [commit_script])
 
 runner_sources = files(
   '../status.c', '../support/statistics.c',

@@ -4,6 +4,11 @@ test('header-rebuilds', find_program('header_rebuilds.sh'), suite: 'build', time
      args: [meson.project_source_root(), '-Darchitectures=' + architectures[0],
             '-Dcuda=' + (have_cuda ? 'enabled' : 'disabled')])
 
+test('install', python, suite: 'build', timeout: 180, args: [files('test_install.py'), meson.project_build_root()],
+     depends: [tilemark, libtilemark, man_page, completion, schema])
+
+test('commit', find_program('commit.sh'), suite: 'build', args: commit_script.full_path())
+
 if have_cuda
   test('classic-ptx', python, suite: 'build', timeout: 300,
        args: [files('classic_ptx.py'), nvcc.full_path(), meson.project_source_root() / 'kernels'])

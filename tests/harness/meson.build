@@ -9,10 +9,14 @@ harness_environment = {
   'TILEMARK_TEST_PLUGIN': harness_plugin.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach topic : ['run', 'saving', 'gate', 'outputs', 'browser']
+foreach topic : ['run', 'saving', 'gate', 'outputs', 'names', 'browser']
   test('harness ' + topic, find_program('python3'), args: files('test_' + topic + '.py'), env: harness_environment,
        depends: [tilemark, harness_plugin], suite: topic == 'browser' ? 'browser' : [], timeout: 180)
 endforeach
+
+# Debian's validator belongs to the system's Python.
+test('harness schema', find_program('/usr/bin/python3', 'python3'), args: [files('test_schema.py'), schema],
+     env: harness_environment, depends: tilemark, timeout: 180)
 
 # The fuzz targets, on a fixed series of mutations of the stored samples. tests/fuzz/fuzz.sh searches for new ones.
 foreach reader, sample : {'config': 'config.json', 'result': 'result-format-1.json'}

@@ -1,0 +1,28 @@
+// The table of commands.
+#include "commands.h"
+
+#include "runner/selftest.h"
+#include "support/memory.h"
+
+#include <stdint.h>
+
+static exit_code command_selftest(options *given, error *err) {
+    return selftest_run(&given->settings, stdout, err);
+}
+
+const command commands[] = {
+    {"run", "[CONFIG...]", "check and time; with no config and no sizes, a built-in suite", 0, SIZE_MAX,
+     RUN_FLAGS, command_run},
+    {"list", "", "devices and variants", 0, 0, FLAGS_PLUGIN, command_list},
+    {"gate", "RESULT", "judge a result by its thresholds, and against baselines", 1, 1,
+     FLAGS_GATE | FLAGS_OUTPUT, command_gate},
+    {"compare", "RESULT RESULT...", "GPUs, or commits, side by side", 2, SIZE_MAX, FLAGS_OUTPUT,
+     command_compare},
+    {"report", "RESULT...", "tables, charts and exports from saved results", 1, SIZE_MAX, FLAGS_OUTPUT,
+     command_report},
+    {"merge", "RESULT...", "join the shards of a run; needs --json", 1, SIZE_MAX, FLAGS_OUTPUT,
+     command_merge},
+    {"selftest", "", "show that the checks reject kernels that are wrong on purpose", 0, 0, FLAGS_DEVICE,
+     command_selftest},
+};
+const size_t command_count = COUNT_OF(commands);
