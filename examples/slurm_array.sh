@@ -42,7 +42,8 @@ gather() {
 
 submit() {
     [[ $# -ge 3 && $1 =~ ^[1-9][0-9]*$ ]] || die 2 "the arguments are PARTS FOLDER RUN_ARGUMENT... [-- GATE_FLAG...]"
-    local parts=$1 folder=$2 run=() options array status=0
+    local parts=$1 run=() options array status=0
+    folder=$2 # Not local: the trap below outlives this function.
     shift 2
     while (($#)) && [[ $1 != -- ]]; do
         run+=("$1")
@@ -50,11 +51,13 @@ submit() {
     done
     read -ra options <<<"${PART_OPTIONS---gpus=1 --cpus-per-task=8}"
 
-    # A mistake in the config shows now, not after a wait in the queue.
-    "$TILEMARK" run --device cuda "${run[@]}" --dry-run >/dev/null
     mkdir -- "$folder" || die 2 "name a new folder, so that no part of an earlier run is merged"
+    trap 'rmdir -- "$folder"' EXIT
+    # A mistake in the config or a missing baseline shows now, not after a wait in the queue.
+    "$TILEMARK" run --device cuda "${run[@]}" "${@:2}" --dry-run >/dev/null
     array=$(sbatch --parsable --job-name=tilemark --array="1-$parts" --output="$folder/part-%a.log" "${options[@]}" \
         "$0" --part "$parts" "$folder" "${run[@]}") || die 4 "Slurm refused the array; see PART_OPTIONS"
+    trap - EXIT
     array=${array%%;*}
     echo "job $array runs $parts parts into $folder" >&2
     sbatch --wait --quiet --job-name=tilemark-gate --dependency="afterany:$array" --output="$folder/gate.log" \
