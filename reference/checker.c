@@ -14,11 +14,22 @@ static const double MOST_FLOPS_IN_FULL = 1.5e11;
 enum { MOST_TERMS_NOT_KEPT = 64 };
 enum { PANEL_WIDTH = 16, ALIGNMENT = 64 };
 
+// A bound that overflowed would excuse any answer. Only f64 and c64 have scalars that reach so far.
+static bool overflows_oracle(const tilemark_problem *problem, pattern_id data) {
+    // For values above 1, complex parts and the weights of projections.
+    const double HEADROOM = 0x1p20;
+    const double largest_term = patterns[data].uneven ? huge_scale(&precisions[problem->precision]) : 1;
+    const double terms = (double)operations[problem->op].depth(problem);
+    return isinf(HEADROOM * largest_term * (magnitude(problem->alpha) * terms + magnitude(problem->beta)));
+}
+
 const char *checker_declines(const tilemark_problem *problem, pattern_id data) {
     if (precisions[problem->precision].on_tensor_cores && problem->op != TILEMARK_GEMM)
         return "this precision has GEMM only";
     if (patterns[data].trsm_only && problem->op != TILEMARK_TRSM)
         return "this data pattern is for TRSM only";
+    if (overflows_oracle(problem, data))
+        return "alpha or beta is so large that the oracle could overflow";
     return NULL;
 }
 

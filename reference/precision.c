@@ -87,6 +87,7 @@ static const precision *stored_as(const number_format *format, int parts) {
 const precision *oracle_precision(const precision *of) { return stored_as(&DOUBLE, of->parts); }
 const precision *unrounded_precision(const precision *of) { return stored_as(of->accumulator, of->parts); }
 
+// Through memory, because GCC 12.2 compiles a pair of casts to float and back to nothing.
 tilemark_scalar rounded_scalar(const precision *type, tilemark_scalar value) {
     double parts[] = {value.real, value.imag}, held[2];
     type->accumulator->store(held, parts, 2);

@@ -3,6 +3,7 @@
 
 #include "scalar.h"
 
+#include <float.h>
 #include <string.h>
 
 // A binary floating-point format with gradual underflow.
@@ -38,6 +39,7 @@ const precision *oracle_precision(const precision *of);
 const precision *unrounded_precision(const precision *of);
 
 static inline bool has_narrow_result(const precision *type) { return type->stored != type->accumulator; }
+static inline bool sums_in_double(const precision *type) { return type->accumulator->digits == DBL_MANT_DIG; }
 
 // 2^exponent, for an exponent in the normal range of a double. Unlike ldexp, it is quick in an inner loop.
 static inline double power_of_two(int exponent) {

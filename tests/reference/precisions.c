@@ -136,7 +136,40 @@ static void long_positive_sums_stay_within_f16(void **state) {
     free(made.memory);
 }
 
+// GCC 12.2 compiles a pair of casts to float and back to nothing.
+static void scalars_are_rounded_to_the_accumulator(void **state) {
+    (void)state;
+    for (int type = 0; type < precision_count; type++) {
+        const tilemark_scalar held = rounded_scalar(&precisions[type], (tilemark_scalar){1.3, -0.7});
+        if (type == TILEMARK_F64 || type == TILEMARK_C64)
+            assert_true(held.real == 1.3 && held.imag == -0.7);
+        else
+            assert_true(held.real == 0x1.4CCCCCp0 && held.imag == -0x1.666666p-1);
+    }
+}
+
 // ---- Verdicts ----
+
+static void a_huge_scalar_is_declined_before_it_can_blind_the_check(void **state) {
+    (void)state;
+    for (int type = 0; type < precision_count; type++)
+        for (pattern_id data = PATTERN_UNIFORM; data <= PATTERN_SPECIAL; data++) {
+            tilemark_problem problem = gemm(4, 4, 500);
+            problem.precision = type;
+            problem.alpha.real = ldexp(1, precisions[type].accumulator->max_exponent - 1);
+            assert_int_equal(checker_declines(&problem, data) != NULL, sums_in_double(&precisions[type]));
+            if (!sums_in_double(&precisions[type]))
+                continue;
+            while (checker_declines(&problem, data))
+                problem.alpha.real /= 2;
+            assert_true(problem.alpha.real > 1e50);
+            product made = open_product(type, problem, data, false);
+            work_out(&made, 0);
+            const verdict zeros = verdict_on(&made);
+            assert_true(!zeros.passed && zeros.worst.ratio > 1e9);
+            free(made.memory);
+        }
+}
 
 static void every_pattern_passes_a_right_answer_and_fails_a_lost_term(void **state) {
     (void)state;
@@ -235,6 +268,8 @@ int run_precision_tests(void) {
         cmocka_unit_test(poison_is_nan_in_every_precision),
         cmocka_unit_test(tf32_factors_have_eleven_digits),
         cmocka_unit_test(long_positive_sums_stay_within_f16),
+        cmocka_unit_test(scalars_are_rounded_to_the_accumulator),
+        cmocka_unit_test(a_huge_scalar_is_declined_before_it_can_blind_the_check),
         cmocka_unit_test(every_pattern_passes_a_right_answer_and_fails_a_lost_term),
         cmocka_unit_test(only_tensor_precisions_are_allowed_truncation),
         cmocka_unit_test(a_narrow_result_may_round_once),
