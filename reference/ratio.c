@@ -26,7 +26,7 @@ static yardstick yardstick_of(const equation *of, double limit) {
                        ldexp(1 - epsilon(type->stored) / 4, type->stored->max_exponent),
                        operations * gap_at(type->accumulator, 0) * scale + (narrow ? gap_at(narrow, 0) : 0),
                        narrow,
-                       type == oracle_precision(type)};
+                       sums_in_double(type)};
 }
 
 static double ratio_of_error(const yardstick *by, double error, double bound) {

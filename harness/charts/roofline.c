@@ -10,22 +10,22 @@
 
 #include <math.h>
 
-enum {
-    SINGLE = 1 << TILEMARK_F32 | 1 << TILEMARK_C32,
-    DOUBLE = 1 << TILEMARK_F64 | 1 << TILEMARK_C64,
-    HALF = 1 << TILEMARK_F16 | 1 << TILEMARK_BF16,
-    TF32 = 1 << TILEMARK_TF32
-};
+static bool sums_in_single(const precision *type) { return !sums_in_double(type); }
+static bool is_single(const precision *type) { return sums_in_single(type) && !type->on_tensor_cores; }
+static bool has_narrow_factors_only(const precision *type) { return type->factors != type->stored; }
 
 // FP32's accuracy takes three FP16 products for each of its own.
 static const struct {
     const char *key, *name;
     int products_per_flop;
-    unsigned precisions;
+    bool (*serves)(const precision *type);
 } units[] = {
-    {"f32", "FP32 cores", 1, SINGLE | HALF | TF32}, {"f64", "FP64 cores", 1, DOUBLE},
-    {"tensor_f16", "FP16 tensor cores", 1, HALF},   {"tensor_f16", "FP16 tensor cores / 3", 3, SINGLE},
-    {"tensor_tf32", "TF32 tensor cores", 1, TF32},  {"tensor_f64", "FP64 tensor cores", 1, DOUBLE},
+    {"f32", "FP32 cores", 1, sums_in_single},
+    {"f64", "FP64 cores", 1, sums_in_double},
+    {"tensor_f16", "FP16 tensor cores", 1, has_narrow_result},
+    {"tensor_f16", "FP16 tensor cores / 3", 3, is_single},
+    {"tensor_tf32", "TF32 tensor cores", 1, has_narrow_factors_only},
+    {"tensor_f64", "FP64 tensor cores", 1, sums_in_double},
 };
 
 // The least traffic: each operand once, half of a triangle, and the result read as well where it is an input.
@@ -36,7 +36,7 @@ double flops_per_byte(const tilemark_problem *problem) {
     for (int i = 0; i < op->operands; i++) {
         shape stored = op->shape_of(problem, (operand)i);
         double passes = solves && i == OPERAND_A ? 0.5 : 1;
-        passes += i == (int)op->output && (solves || problem->beta.real != 0 || problem->beta.imag != 0);
+        passes += i == (int)op->output && (solves || !is_zero(problem->beta));
         elements += passes * (double)stored.rows * (double)stored.columns;
     }
     double bytes = elements * (double)problem->batch * (double)precisions[problem->precision].bytes;
@@ -45,13 +45,13 @@ double flops_per_byte(const tilemark_problem *problem) {
 
 // Returns the device's bandwidth in GB/s, or NaN if it has no known roof.
 static double add_device_roofs(const track *line, chart *made) {
+    const precision *type = &precisions[line->items[0]->test->problem.precision];
     size_t before = made->roofs.count;
     double bandwidth = json_number(line->from->device, "memory_gb_per_s");
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         double peak = json_number(json_member(line->from->device, "peak_gflops"), units[i].key) /
                       units[i].products_per_flop;
-        if (isnormal(bandwidth * peak) && bandwidth > 0 && peak > 0 &&
-            units[i].precisions >> line->items[0]->test->problem.precision & 1)
+        if (isnormal(bandwidth * peak) && bandwidth > 0 && peak > 0 && units[i].serves(type))
             APPEND(made->roofs, (roof){format("%s: %s TFLOPS", units[i].name, figure(peak / 1e3, 2)),
                                        bandwidth, peak, before > 0});
     }

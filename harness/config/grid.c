@@ -161,7 +161,7 @@ const char *case_fault(const test_case *test, key_id *culprit) {
         tilemark_scalar value = get_key(test, *culprit).scalar;
         if (value.imag != 0 && type->parts == 1)
             return "a complex value needs a complex precision";
-        if (epsilon(type->accumulator) >= FLT_EPSILON && fmax(fabs(value.real), fabs(value.imag)) > FLT_MAX)
+        if (!sums_in_double(type) && fmax(fabs(value.real), fabs(value.imag)) > FLT_MAX)
             return "the value is too large for single precision";
     }
     return NULL;

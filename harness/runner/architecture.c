@@ -65,9 +65,7 @@ double peak_gflops(const device_facts *facts, tilemark_unit unit, tilemark_preci
     const double tensor_share = tensor_share_of(facts->name);
     switch (unit) {
     case TILEMARK_UNIT_CORES:
-        return device_gflops(facts, precisions[type].accumulator == precisions[TILEMARK_F64].accumulator
-                                        ? rates.f64
-                                        : rates.f32);
+        return device_gflops(facts, sums_in_double(&precisions[type]) ? rates.f64 : rates.f32);
     case TILEMARK_UNIT_TENSOR_F16:
         return device_gflops(facts, tensor_share * rates.tensor_f16);
     case TILEMARK_UNIT_TENSOR_TF32:
