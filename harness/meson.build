@@ -1,10 +1,12 @@
 # Everything in front of the runner, and the program.
 
 harness_sources = files(
-  'support/files.c', 'support/json.c', 'support/lookup.c', 'support/memory.c', 'support/text.c',
+  'support/files.c', 'support/json.c', 'support/json_members.c', 'support/lookup.c', 'support/memory.c',
+  'support/text.c',
   'config/builtin.c', 'config/grid.c', 'config/keys.c', 'config/lineup.c', 'config/shipped.c',
   'config/suite.c', 'config/thresholds.c', 'config/values.c',
-  'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c', 'results/write.c',
+  'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
+  'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/limits.c', 'judge/verdict.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/result_view.c', 'output/verdict_view.c',

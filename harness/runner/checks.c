@@ -4,18 +4,15 @@
 #include "buffers.h"
 #include "calls.h"
 #include "clock.h"
+#include "diagnosis.h"
 #include "emulator/emulator.h"
 #include "last_call.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 // Long enough for a kernel on another stream to start.
 enum { HEAD_START_US = 50 };
-
-static const char *const operand_names[] = {"A", "B", "C"};
 
 // ---- Calls ----
 
@@ -52,29 +49,11 @@ static void call_under_strain(const trial *self, contender *who) {
 
 // ---- Memory ----
 
-static void describe_change(const region *in, const char *name, size_t at, size_t element_bytes,
-                            error *fault) {
-    if (at < in->first) {
-        fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes before the start of %s", in->first - at, name);
-    } else if (at >= region_end(in)) {
-        fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes past the end of %s",
-             (at - region_end(in)) / element_bytes * element_bytes + element_bytes, name);
-    } else {
-        const size_t slot = (at - in->first) / in->pitch_bytes;
-        const bool is_spare = in->spare_after && slot % (in->spare_after + 1) == in->spare_after;
-        const bool is_padding = is_spare || (at - in->first) % in->pitch_bytes >= in->line_bytes;
-        fail(fault, EXIT_WRONG,
-             is_padding ? "padding: wrote to %s[%zu], which is outside the matrix"
-                        : "inputs: changed %s[%zu]",
-             name, (at - in->first) / element_bytes);
-    }
-}
-
 static bool is_intact(const trial *self, const region *buffer, const void *input, bool writable,
                       const char *name, error *fault) {
     const size_t at = buffer->base ? self->worker->backend->find_change(buffer, input, writable) : UNCHANGED;
     if (at != UNCHANGED)
-        describe_change(buffer, name, at, precisions[self->problem.precision].bytes, fault);
+        diagnose_change(buffer, name, at, precisions[self->problem.precision].bytes, fault);
     return at == UNCHANGED;
 }
 
@@ -87,61 +66,6 @@ static bool memory_is_intact(const trial *self, const contender *who, error *fau
 }
 
 // ---- The answer ----
-
-// The variant's own tile, or a common one if it has none.
-static void name_element(const trial *self, const contender *who, const deviation *at, char *name,
-                         size_t size) {
-    enum { USUAL_TILE = 32 };
-    const tilemark_variant *variant = who->call.variant;
-    const int height = variant->tile_m > 0 ? variant->tile_m : USUAL_TILE;
-    const int width = variant->tile_n > 0 ? variant->tile_n : USUAL_TILE;
-    char entry[48] = "";
-    if (self->problem.batch > 1)
-        snprintf(entry, sizeof entry, " of matrix %" PRId64, at->entry);
-    snprintf(name, size, "%s(%" PRId64 ", %" PRId64 ")%s, in tile (%" PRId64 ", %" PRId64 ") of %d x %d",
-             operand_names[self->output], at->row, at->column, entry, at->row / height, at->column / width,
-             height, width);
-}
-
-enum { NUMBER_TEXT_SIZE = 64 };
-
-// With enough digits to tell the accumulator's numbers apart.
-static const char *number_text(const precision *type, tilemark_scalar z, char text[static NUMBER_TEXT_SIZE]) {
-    const int digits = (int)ceil(type->accumulator->digits * log10(2)) + 1;
-    const int length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, z.real);
-    if (type->parts > 1)
-        snprintf(text + length, NUMBER_TEXT_SIZE - length, "%+.*gi", digits, z.imag);
-    return text;
-}
-
-static void describe_error(const trial *self, const contender *who, const verdict *found, error *fault) {
-    const deviation *worst = &found->worst;
-    const precision *type = &precisions[self->problem.precision];
-    char element[160], got[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
-    name_element(self, who, worst, element, sizeof element);
-    number_text(type, worst->got, got);
-    number_text(type, worst->expected, expected);
-    if (!is_finite(worst->got) && is_finite(worst->expected)) {
-        fail(fault, EXIT_WRONG,
-             "poison: %s: got %s, expected %s%s; it was not written, or something was read that must not be",
-             element, got, found->of_residual ? "a solution for " : "", expected);
-        return;
-    }
-    fail(fault, EXIT_WRONG, "accuracy: %s: got %s, expected %s%s; test ratio %.4g, limit %.4g", element, got,
-         expected, found->of_residual ? " (the solution multiplied back, and alpha B)" : "", worst->ratio,
-         self->checker.limit);
-}
-
-// Whether the first matrix of a batch's answer is the only one that is not as the call found it.
-static bool ignored_batch(const trial *self, const char *answer) {
-    const region *output = &self->regions[self->output];
-    const char *before = self->checker.data.operands[self->output];
-    const size_t bytes = packed_bytes(output);
-    size_t changed_end = bytes;
-    for (size_t at = bytes; at-- > 0 && answer[at] == (before ? before[at] : poison_byte(output, at));)
-        changed_end = at;
-    return self->problem.batch > 1 && changed_end > 0 && changed_end <= bytes / (size_t)self->problem.batch;
-}
 
 static void record_verdict(const trial *self, const verdict *found, outcome *into) {
     snprintf(into->check, sizeof into->check, "%s", found->fast ? "fast" : "full");
@@ -165,16 +89,9 @@ static bool answer_is_right(trial *self, contender *who, error *fault) {
         who->fingerprint = fingerprint;
     if (!self->inputs_changed || !found.passed)
         record_verdict(self, &found, &who->outcome);
-    if (found.passed)
-        return true;
-    if (!self->inputs_changed && ignored_batch(self, answer))
-        fail(fault, EXIT_WRONG,
-             "batch: wrote only the first of %" PRId64
-             " matrices; follow the problem's `batch` and strides, or decline batches in `accepts`",
-             self->problem.batch);
-    else
-        describe_error(self, who, &found, fault);
-    return false;
+    if (!found.passed)
+        diagnose_answer(self, who, &found, answer, fault);
+    return found.passed;
 }
 
 static bool call_was_right(trial *self, contender *who, error *fault) {

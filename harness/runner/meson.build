@@ -6,8 +6,8 @@ commit_header = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unk
 runner_sources = files(
   '../status.c', '../support/statistics.c',
   'architecture.c', 'backend_host.c', 'buffers.c', 'calls.c', 'catalog.c', 'checks.c', 'cost.c', 'describe.c',
-  'forecast.c', 'host.c', 'process.c', 'protocol.c', 'runner.c', 'samples.c', 'selftest.c', 'sensors.c',
-  'timing.c', 'trial.c', 'worker.c',
+  'diagnosis.c', 'forecast.c', 'host.c', 'process.c', 'protocol.c', 'runner.c', 'samples.c', 'selftest.c',
+  'sensors.c', 'timing.c', 'trial.c', 'worker.c',
 )
 if have_cuda
   runner_sources += [files('backend_cuda.c'), portable_nvcc.process('stream_tools.cu')]
