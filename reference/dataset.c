@@ -14,9 +14,12 @@ dataset dataset_for(const tilemark_problem *problem, pattern_id data, uint64_t s
 
 matrix stored_matrix(const tilemark_problem *problem, operand which, void *memory) {
     const shape size = operations[problem->op].shape_of(problem, which);
-    return (matrix){memory,         &precisions[problem->precision],
-                    size.rows,      size.columns,
-                    problem->batch, .by_rows = problem->layout == TILEMARK_ROW_MAJOR};
+    return (matrix){.data = memory,
+                    .type = &precisions[problem->precision],
+                    .rows = size.rows,
+                    .columns = size.columns,
+                    .batch = problem->batch,
+                    .by_rows = problem->layout == TILEMARK_ROW_MAJOR};
 }
 
 uint64_t dataset_key(const dataset *data, int stream) {

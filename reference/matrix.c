@@ -138,8 +138,11 @@ static void *take_tiles(void *argument) {
 }
 
 void for_each_block(block area, int64_t entries, block_visitor *visit, void *context) {
-    sweep work = {area, (area.rows + TILE - 1) / TILE, (area.columns + TILE - 1) / TILE, .visit = visit,
-                  context};
+    sweep work = {.area = area,
+                  .down = (area.rows + TILE - 1) / TILE,
+                  .across = (area.columns + TILE - 1) / TILE,
+                  .visit = visit,
+                  .context = context};
     work.count = work.down * work.across * entries;
 
     const int cores = openblas_get_num_threads();

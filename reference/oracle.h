@@ -4,8 +4,7 @@
 #include "dataset.h"
 #include "equation.h"
 
-// An exact change to a matrix: a power of two, and perhaps a sign that flips from each row or column to the
-// next.
+// An exact change to a matrix: a power of two, and perhaps a sign that alternates along rows or columns.
 typedef struct rescaling {
     double factor;
     bool alternate_rows, alternate_columns;

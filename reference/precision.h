@@ -11,8 +11,7 @@ typedef struct number_format {
     int digits;       // Significant bits.
     int min_exponent; // The smallest normal number is 2^min_exponent.
     int max_exponent; // Every finite number is below 2^max_exponent.
-    // Signalling NaNs, to fill padding with. Arithmetic quiets them, so even adding zero to one leaves a
-    // trace.
+    // Signalling NaNs, for padding. Arithmetic quiets them, so even adding zero to one leaves a trace.
     uint32_t poison;
     // Conversions of `count` consecutive numbers in memory. Storing rounds to the nearest.
     void (*load)(double *to, const void *from, size_t count);

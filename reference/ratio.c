@@ -16,8 +16,7 @@ typedef struct yardstick {
 
 static yardstick yardstick_of(const equation *of, double limit) {
     const precision *type = of->type;
-    // Each operation can lose half a subnormal step, or a whole one in the last call, whose answer is
-    // doubled.
+    // Each operation can lose half a subnormal step, and undoing the last call's change doubles that.
     const double operations = ((double)of->left.columns + 4) * type->parts * type->parts;
     const double scale = fmax(1, fmax(magnitude(of->alpha), magnitude(of->gamma)));
     const number_format *narrow = has_narrow_result(type) ? type->stored : NULL;

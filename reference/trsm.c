@@ -21,8 +21,7 @@ static matrix trsm_view(const tilemark_problem *problem, operand which, void *me
 
 static double order_of(const site *at) { return (double)operations[TILEMARK_TRSM].depth(&at->data->problem); }
 
-// A random triangle's inverse grows exponentially with its order unless the rest is small beside the
-// diagonal.
+// A random triangle's inverse grows exponentially with its order unless its diagonal outweighs the rest.
 static double triangle_value(const site *at) {
     const pattern_id data = at->data->pattern;
     const int parts = at->type->parts;

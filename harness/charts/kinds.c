@@ -117,46 +117,34 @@ static point place_on_roofline(const sample *at) {
     return (point){.x = flops_per_byte(&at->row->test->problem), .y = at->row->outcome.gflops};
 }
 
+static void name_peer(const family *of, chart *made) {
+    made->title = format("%s %s", made->title, ran_on_host(of->items[0]->from) ? "OpenBLAS" : "cuBLAS");
+}
+
 // ---- The table ----
 
+// clang-format off
 static const struct chart_kind {
     const char *name, *title;
     chart_style style;
-    chart_axis x, y;
     point (*place)(const sample *at);
+    chart_axis x, y;
+    void (*annotate)(const family *of, chart *made); // May be NULL.
 } kinds[] = {
-    {"size",
-     "throughput against size",
-     CHART_LINES,
-     {"size of the square problem", 2},
-     {"GFLOPS", 0},
-     place_by_size},
-    {"speedup", "speed-up over", CHART_BARS, {"speed-up", 0}, {0}, place_speedup},
-    {"devices",
-     "speed over the first result",
-     CHART_BARS,
-     {"ratio of speeds", 0},
-     {0},
-     place_between_results},
-    {"error",
-     "speed against error",
-     CHART_DOTS,
-     {"test ratio (lower is more accurate)", 10},
-     {"GFLOPS", 10},
-     place_by_error},
-    {"roofline",
-     "roofline",
-     CHART_DOTS,
-     {"flops per byte of operands", 10},
-     {"GFLOPS", 10},
-     place_on_roofline},
-    {"ragged",
-     "the cost of ragged sizes",
-     CHART_BARS,
-     {"GFLOPS over that of the nearest aligned size", 0},
-     {0},
-     place_ragged},
+    {"size", "throughput against size", CHART_LINES, place_by_size,
+     .x = {"size of the square problem", 2}, .y = {"GFLOPS", 0}},
+    {"speedup", "speed-up over", CHART_BARS, place_speedup,
+     .x = {"speed-up", 0}, .annotate = name_peer},
+    {"devices", "speed over the first result", CHART_BARS, place_between_results,
+     .x = {"ratio of speeds", 0}},
+    {"error", "speed against error", CHART_DOTS, place_by_error,
+     .x = {"test ratio (lower is more accurate)", 10}, .y = {"GFLOPS", 10}},
+    {"roofline", "roofline", CHART_DOTS, place_on_roofline,
+     .x = {"flops per byte of operands", 10}, .y = {"GFLOPS", 10}, .annotate = add_roofs},
+    {"ragged", "the cost of ragged sizes", CHART_BARS, place_ragged,
+     .x = {"GFLOPS over that of the nearest aligned size", 0}},
 };
+// clang-format on
 
 static int by_x(const void *left, const void *right) {
     const point *a = left, *b = right;
@@ -228,13 +216,11 @@ static chart make_chart(const struct chart_kind *kind, const family *of) {
         made.all_series.count = 0;
     if (kind->style == CHART_BARS && longest)
         group_bars(&made);
-    if (kind->place == place_on_roofline)
-        add_roofs(of, &made);
+    if (kind->annotate)
+        kind->annotate(of, &made);
     if (of->left_out)
         made.subtitle =
             format("%s; %zu of %zu series, the fastest", made.subtitle, of->count, of->count + of->left_out);
-    if (kind->place == place_speedup)
-        made.title = format("%s %s", made.title, ran_on_host(of->items[0]->from) ? "OpenBLAS" : "cuBLAS");
     return made;
 }
 

@@ -8,8 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-// The median of n samples has a standard error of 1.2533 / sqrt(n) of their deviation. Three of those are
-// chance.
+// The median of n samples has a standard error of 1.2533 / sqrt(n) of their deviation. Three are chance.
 static const double median_margin = 3 * 1.2533;
 // Test ratios below 1 are within one rounding, and may double freely.
 static const double error_growth = 2, error_floor = 1;

@@ -45,8 +45,7 @@ exit_code probe_outputs(const output_paths *paths, string_list inputs, error *er
 // Sets the report's chart to the first of that name, or says which charts its results have.
 exit_code find_chart(report *in, const char *name, error *err);
 
-// Prints the page, to standard error if a format has taken standard output, and writes every file that it
-// can.
+// Prints the page, to standard error if a format has taken standard output, and writes the files it can.
 exit_code publish(const report *from, const output_paths *paths, error *err);
 
 // The subject as data, where that is not the results themselves; or else NULL.

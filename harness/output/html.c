@@ -9,9 +9,7 @@
 #include <string.h>
 
 // A browser lays out this many rows quickly. The filter searches the rest too.
-#define ROWS_SHOWN 1000
-#define TEXT_OF(number) #number
-#define EXPANDED_TEXT_OF(macro) TEXT_OF(macro)
+enum { ROWS_SHOWN = 1000 };
 
 static const char style[] =
     "body { font: 15px/1.45 Helvetica, Arial, sans-serif; color: #1f2933; background: #f5f7fa; margin: 0 }\n"
@@ -22,16 +20,15 @@ static const char style[] =
     "section, svg { background: white; border-radius: 8px; box-shadow: 0 1px 3px #0002 }\n"
     "section { padding: 4px 20px 16px; margin-bottom: 16px; overflow-x: auto }\n"
     ".charts, .summary:has(section + section) { columns: 2 560px; column-gap: 16px }\n"
-    ".summary section { break-inside: avoid }\n"
+    ".summary section, svg { break-inside: avoid }\n"
     "summary { margin: 12px 0; font-size: 17px; font-weight: bold; cursor: pointer }\n"
-    "svg { display: block; width: 100%; height: auto; max-width: 900px; margin-bottom: 16px; break-inside: "
-    "avoid }\n"
+    "svg { display: block; width: 100%; height: auto; max-width: 900px; margin-bottom: 16px }\n"
     ".item { margin: 2px 0; color: #52606d } pre { margin: 4px 0; padding: 6px 10px; background: #f0f4f8 }\n"
     "table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: 4px 12px; text-align: left; border-bottom: 1px solid #e4e7eb }\n"
     "th { cursor: pointer; white-space: nowrap; border-color: #9aa5b1 } .right { text-align: right }\n"
-    "th[aria-sort=ascending]::after { content: ' \\25b2' } th[aria-sort=descending]::after { content: ' "
-    "\\25bc' }\n"
+    "th[aria-sort=ascending]::after { content: ' \\25b2' }\n"
+    "th[aria-sort=descending]::after { content: ' \\25bc' }\n"
     "tbody tr:hover { background: #f0f4f8 }\n"
     "input { font: inherit; width: 22em; padding: 6px 10px; margin: 0 12px 12px 0 }\n";
 
@@ -41,40 +38,35 @@ static const char script[] =
     "  const words = filter.value.toLowerCase().split(/\\s+/);\n"
     "  let matching = 0, shown = 0;\n"
     "  for (const body of document.querySelectorAll('#rows tbody')) {\n"
-    "    let room = " EXPANDED_TEXT_OF(
-        ROWS_SHOWN) ";\n"
-                    "    for (const row of [...body.rows]) {\n"
-                    "      row.words ||= [...row.cells].map(cell => cell.textContent).join(' "
-                    "').toLowerCase();\n"
-                    "      const matches = words.every(word => row.words.includes(word));\n"
-                    "      row.hidden = !matches || room-- <= 0;\n"
-                    "      matching += matches;\n"
-                    "      shown += !row.hidden;\n"
-                    "    }\n"
-                    "  }\n"
-                    "  document.querySelector('#count').textContent = `${shown} of ${matching} matching rows "
-                    "shown`;\n"
-                    "}\n"
-                    "function sort(title) {\n"
-                    "  const sign = title.getAttribute('aria-sort') == 'ascending' ? -1 : 1;\n"
-                    "  for (const other of title.parentNode.cells) other.removeAttribute('aria-sort');\n"
-                    "  title.setAttribute('aria-sort', sign > 0 ? 'ascending' : 'descending');\n"
-                    "  const body = title.closest('table').tBodies[0], words = new Intl.Collator('en', "
-                    "{numeric: true});\n"
-                    "  const rows = [...body.rows].map(row => [row.cells[title.cellIndex].textContent, "
-                    "row]);\n"
-                    "  const blank = text => isNaN(parseFloat(text));\n"
-                    "  rows.sort(title.className == 'right'\n"
-                    "    ? ([a], [b]) => blank(a) - blank(b) || sign * (parseFloat(a) - parseFloat(b))\n"
-                    "    : ([a], [b]) => sign * words.compare(a, b));\n"
-                    "  body.replaceChildren();\n"
-                    "  for (const [, row] of rows) body.append(row);\n"
-                    "  show();\n"
-                    "}\n"
-                    "for (const title of document.querySelectorAll('th')) title.onclick = () => "
-                    "sort(title);\n"
-                    "filter.oninput = show;\n"
-                    "show();\n";
+    "    let room = ROWS_SHOWN;\n"
+    "    for (const row of [...body.rows]) {\n"
+    "      row.words ||= [...row.cells].map(cell => cell.textContent).join(' ').toLowerCase();\n"
+    "      const matches = words.every(word => row.words.includes(word));\n"
+    "      row.hidden = !matches || room-- <= 0;\n"
+    "      matching += matches;\n"
+    "      shown += !row.hidden;\n"
+    "    }\n"
+    "  }\n"
+    "  document.querySelector('#count').textContent = `${shown} of ${matching} matching rows shown`;\n"
+    "}\n"
+    "function sort(title) {\n"
+    "  const sign = title.getAttribute('aria-sort') == 'ascending' ? -1 : 1;\n"
+    "  for (const other of title.parentNode.cells) other.removeAttribute('aria-sort');\n"
+    "  title.setAttribute('aria-sort', sign > 0 ? 'ascending' : 'descending');\n"
+    "  const body = title.closest('table').tBodies[0];\n"
+    "  const words = new Intl.Collator('en', {numeric: true});\n"
+    "  const rows = [...body.rows].map(row => [row.cells[title.cellIndex].textContent, row]);\n"
+    "  const blank = text => isNaN(parseFloat(text));\n"
+    "  rows.sort(title.className == 'right'\n"
+    "    ? ([a], [b]) => blank(a) - blank(b) || sign * (parseFloat(a) - parseFloat(b))\n"
+    "    : ([a], [b]) => sign * words.compare(a, b));\n"
+    "  body.replaceChildren();\n"
+    "  for (const [, row] of rows) body.append(row);\n"
+    "  show();\n"
+    "}\n"
+    "for (const title of document.querySelectorAll('th')) title.onclick = () => sort(title);\n"
+    "filter.oninput = show;\n"
+    "show();\n";
 
 static void write_table(FILE *out, const table *grid) {
     size_t columns = grid->titles.count;
@@ -121,8 +113,8 @@ static void write_head(FILE *out, const report *from) {
     fprintf(out,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-            "<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<header><h1>%s</h1><p>%s</p></"
-            "header>\n<main>\n",
+            "<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n"
+            "<header><h1>%s</h1><p>%s</p></header>\n<main>\n",
             title, style, title, xml_text(join(names, "; ")));
 }
 
@@ -180,5 +172,6 @@ void write_html(FILE *out, const report *from) {
     write_summary(out, from, joined.results ? &joined : NULL);
     write_charts(out, make_charts(from->results, from->count, from->subject == ABOUT_RESULTS));
     write_rows(out, from, joined.results ? &joined : NULL);
-    fprintf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", script);
+    fprintf(out, "</main>\n<script>\nconst ROWS_SHOWN = %d;\n%s</script>\n</body>\n</html>\n", ROWS_SHOWN,
+            script);
 }

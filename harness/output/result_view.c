@@ -10,18 +10,20 @@
 
 enum { MOST_NAMES = 4, MOST_REASONS = 12 };
 
-const char *some_of(string_list names) {
+// The first few, and how many more there are.
+static const char *some_of(string_list names) {
     if (names.count <= MOST_NAMES)
         return join(names, ", ");
     return format("%s and %zu more", join((string_list){names.items, MOST_NAMES - 1}, ", "),
                   names.count - MOST_NAMES + 1);
 }
 
-const char *describe(const cJSON *object) {
+// The members of a result's `method` or `software`.
+static const char *on_one_line(const cJSON *object) {
     string_list parts = {0};
     const cJSON *member = NULL;
     cJSON_ArrayForEach(member, object) {
-        const char *value = cJSON_IsObject(member) ? describe(member) : json_display(member);
+        const char *value = cJSON_IsObject(member) ? on_one_line(member) : json_display(member);
         if (*value && !cJSON_IsNull(member) && !cJSON_IsFalse(member))
             APPEND(parts, format("%s %s", member->string, value));
     }
@@ -30,8 +32,8 @@ const char *describe(const cJSON *object) {
 
 void view_conditions(document *page, const result *run) {
     add_block(page, BLOCK_HEADING, format("tilemark: %s on %s", run->name, device_name(run)));
-    add_block(page, BLOCK_ITEM, format("method: %s", describe(run->method)));
-    add_block(page, BLOCK_ITEM, format("software: %s", describe(run->software)));
+    add_block(page, BLOCK_ITEM, format("method: %s", on_one_line(run->method)));
+    add_block(page, BLOCK_ITEM, format("software: %s", on_one_line(run->software)));
 }
 
 table rows_table(const result *run) {

@@ -26,9 +26,3 @@ void view_comparison_rows(document *page, const comparison *joined);
 // The same as data: objects with flat "rows", whose keys are listed in "columns".
 cJSON *verdict_json(const verdict *found);
 cJSON *comparison_json(const comparison *joined);
-
-// The members of a result's `device`, `method` or `software`, on one line.
-const char *describe(const cJSON *object);
-
-// The first few, and how many more there are.
-const char *some_of(string_list names);

@@ -4,8 +4,7 @@
 #include "result.h"
 #include "status.h"
 
-// A file that is malformed is EXIT_BAD_INPUT. One whose figures contradict each other is read, with its
-// `damage`.
+// A file that is malformed is EXIT_BAD_INPUT. One that contradicts itself is read, with its `damage`.
 exit_code read_result(const char *path, result *into, error *err);
 
 // The text ends in a NUL after its length.

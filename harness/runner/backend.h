@@ -25,8 +25,7 @@ typedef struct backend {
     // Returns NULL, or what went wrong.
     const char *(*open)(int ordinal, device_facts *facts, void **stream);
     void (*close)(void);
-    // Waits for all work on the device. Returns NULL, or the first failure; after one, the device is
-    // unusable.
+    // Waits for all work on the device. Returns NULL, or the first failure, which leaves it unusable.
     const char *(*finish)(void);
 
     double (*free_bytes)(void);

@@ -58,8 +58,7 @@ static void copy(void *to, const void *from, size_t bytes) { memcpy(to, from, by
 
 // ---- Regions ----
 
-// Guard bands are out of bounds for AddressSanitizer too, which then sees even a load whose value is never
-// used.
+// Guard bands are out of bounds for AddressSanitizer too, which then sees even an unused load.
 static void forbid_guard_bands(const region *of) {
     ASAN_POISON_MEMORY_REGION(of->base, of->first);
     ASAN_POISON_MEMORY_REGION(of->base + region_end(of), of->bytes - region_end(of));

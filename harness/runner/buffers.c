@@ -24,8 +24,7 @@ static size_t guard_bytes(double pitch_bytes) {
 // An operand in elements. Sizes are multiplied as doubles until they are known to fit.
 typedef struct footprint {
     int64_t lines, length, pitch;
-    // A padded batch has a spare line between matrices too, so that its stride does not follow from its
-    // sizes.
+    // A padded batch has a spare line between matrices, so its stride does not follow from its sizes.
     bool spaced;
 } footprint;
 
@@ -177,8 +176,12 @@ bool allocate_workspace(const trial *self, contender *who, error *why_not) {
         return false;
     const size_t bytes = (wanted + sizeof(uint32_t) - 1) / sizeof(uint32_t) * sizeof(uint32_t);
     region *space = &who->workspace;
-    *space = (region){NULL,  bytes + 2 * GUARD_STEP_BYTES, GUARD_STEP_BYTES, 1, bytes,
-                      bytes, .poison = WORKSPACE_POISON};
+    *space = (region){.bytes = bytes + 2 * GUARD_STEP_BYTES,
+                      .first = GUARD_STEP_BYTES,
+                      .lines = 1,
+                      .line_bytes = bytes,
+                      .pitch_bytes = bytes,
+                      .poison = WORKSPACE_POISON};
     space->base = allocate_on_device(self, space->bytes, why_not);
     if (!space->base)
         return false;

@@ -1,5 +1,4 @@
-// The two checked calls. A contender that fails one is settled, with the name of the check ahead of the
-// reason.
+// The two checked calls. A contender that fails one is settled, with a reason that names the check.
 #pragma once
 
 #include "trial.h"

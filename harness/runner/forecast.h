@@ -1,5 +1,4 @@
-// Predicts whether one call would outlast the time-out, so that a slow variant does not cost that long to
-// find out.
+// Predicts whether one call would outlast the time-out, without waiting that long to find out.
 #pragma once
 
 #include "trial.h"

@@ -10,8 +10,7 @@ typedef struct region {
     char *base;
     size_t bytes; // Of the whole buffer.
     size_t first; // Where the first line starts.
-    // A line is a column, or a row in row-major layout. A batch's matrices follow one another as further
-    // lines.
+    // A line is a column, or a row in row-major layout. A batch's matrices follow as further lines.
     size_t lines, line_bytes, pitch_bytes;
     uint32_t poison;
     size_t spare_after; // A whole line of padding follows each run of this many lines, unless it is zero.

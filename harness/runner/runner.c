@@ -69,21 +69,24 @@ void runner_describe(const runner *self, result *into) {
     into->method = describe_method(&self->settings);
 }
 
+// Returns false if there is no such device.
+static bool list_device(cJSON *devices, device_request kind, int ordinal) {
+    process worker;
+    greeting hello;
+    if (process_start(&worker, &(run_settings){.device = kind, .ordinal = ordinal}, &hello) != EXIT_PASSED)
+        return false;
+    cJSON_AddItemToArray(devices, describe_device(&hello.facts));
+    process_stop(&worker);
+    return true;
+}
+
 cJSON *runner_list_devices(void) {
     cJSON *devices = cJSON_CreateArray();
-    for (run_settings asked = {.device = DEVICE_CUDA};; asked.ordinal++) {
-        process worker;
-        greeting hello;
-        const bool opened = process_start(&worker, &asked, &hello) == EXIT_PASSED;
-        if (opened) {
-            cJSON_AddItemToArray(devices, describe_device(&hello.facts));
-            process_stop(&worker);
-        }
-        if (asked.device == DEVICE_HOST)
-            return devices;
-        if (!opened)
-            asked = (run_settings){.device = DEVICE_HOST, .ordinal = -1};
-    }
+    int ordinal = 0;
+    while (list_device(devices, DEVICE_CUDA, ordinal))
+        ordinal++;
+    list_device(devices, DEVICE_HOST, 0);
+    return devices;
 }
 
 // ---- Jobs ----
@@ -145,8 +148,7 @@ static void charge_loss(runner *self, errand *task, hearing heard, char *ending,
 
 static exit_code run_pending(runner *self, errand *task, error *err) {
     while (task->pending_count > 0) {
-        // A worker that has served before may have been damaged by an earlier case, so it gets a second
-        // chance.
+        // An earlier case may have damaged the worker, so only a fresh one's failure is final.
         const bool fresh = self->worker.id == 0;
         if (fresh && start_worker(self, err) != EXIT_PASSED)
             return EXIT_UNMEASURED;

@@ -22,8 +22,7 @@ typedef struct trial {
     tilemark_problem problem; // As variants get it.
     operand output;
     region regions[OPERAND_COUNT];
-    // On the device, without padding: each input as it should be (NULL if it must not be read), and the
-    // answer.
+    // On the device, without padding: each pristine input (NULL if it must not be read), and the answer.
     void *inputs[OPERAND_COUNT], *answer;
     bool inputs_changed; // They are those of the last call.
     contender *contenders;

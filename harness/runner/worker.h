@@ -19,8 +19,7 @@ typedef struct worker {
     tilemark_device device; // As variants see it.
     void *stream;
     variant_state *states;
-    // The checker's memory. It is kept from case to case, because fresh pages cost more than filling them
-    // does.
+    // The checker's memory. It is kept from case to case, as fresh pages cost more than filling them.
     void *host_memory;
     size_t host_bytes;
 } worker;

@@ -52,9 +52,9 @@ bool is_regular_path(const char *path) {
 const char *resolved_path(const char *path) {
     char found[PATH_MAX];
     if (realpath(path, found))
-        return format("%s", found);
-    if (realpath(dirname(format("%s", path)), found))
-        return format("%s/%s", found, basename(format("%s", path)));
+        return copy_text(found);
+    if (realpath(dirname(copy_text(path)), found))
+        return format("%s/%s", found, basename(copy_text(path)));
     return path;
 }
 

@@ -66,7 +66,7 @@ const char *json_display(const cJSON *value) {
     if (cJSON_IsString(value))
         return value->valuestring;
     char *printed = cJSON_PrintUnformatted(value);
-    const char *text = format("%s", printed ? printed : "");
+    const char *text = copy_text(printed ? printed : "");
     cJSON_free(printed);
     return text;
 }

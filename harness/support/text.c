@@ -148,7 +148,7 @@ const char *printable(const char *text) {
         wchar_t character = (unsigned char)text[at];
         int length = isascii(character) ? 1 : mbtowc(&character, text + at, MB_CUR_MAX);
         if (length < 1 || !iswprint((wint_t)character)) {
-            copy = copy ? copy : format("%s", text);
+            copy = copy ? copy : copy_text(text);
             copy[at] = isspace((unsigned char)text[at]) ? ' ' : '?';
             length = 1;
         }
