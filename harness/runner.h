@@ -23,6 +23,17 @@ typedef struct run_settings {
     bool profile;
 } run_settings;
 
+static inline bool takes_times(const run_settings *settings) {
+    return settings->timing != TIMING_NONE && !settings->profile;
+}
+
+// Whether the problem is to be checked by panels and projections, if its data allow that.
+bool checks_fast(const run_settings *settings, const tilemark_problem *problem);
+
+// Whether the variant would be called, as far as its row tells: `accepts` needs a device, and may decline
+// more.
+bool may_run(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device);
+
 // One case, and the rows to run on it. A row for another kind of device is skipped with that reason.
 typedef struct job {
     const test_case *test;

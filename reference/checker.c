@@ -20,7 +20,8 @@ static bool overflows_oracle(const tilemark_problem *problem, pattern_id data) {
     const double HEADROOM = 0x1p20;
     const double largest_term = patterns[data].uneven ? huge_scale(&precisions[problem->precision]) : 1;
     const double terms = (double)operations[problem->op].depth(problem);
-    return isinf(HEADROOM * largest_term * (magnitude(problem->alpha) * terms + magnitude(problem->beta)));
+    return !isfinite(HEADROOM * largest_term *
+                     (magnitude(problem->alpha) * terms + magnitude(problem->beta)));
 }
 
 const char *checker_declines(const tilemark_problem *problem, pattern_id data) {

@@ -174,8 +174,7 @@ exit_code make_plan(const options *given, variant_list catalog, tilemark_device_
     unsigned op_mask = ~0U;
     if (!cases->grids.count)
         TRY(add_builtin(cases, device, &op_mask, err));
-    bool timed = given->settings.timing != TIMING_NONE && !given->settings.profile;
-    lineup_rules rules = {catalog, device, timed && !given->no_peer, given->no_peer};
+    lineup_rules rules = {catalog, device, takes_times(&given->settings) && !given->no_peer, given->no_peer};
     *made = (plan){.selection = describe_selection(given)};
     add_steps(given, &rules, cases, op_mask, made);
     TRY(check_selection(given, cases, made, err));

@@ -8,8 +8,8 @@
 
 static bool may_be_timed(const options *given, const step *next, const tilemark_variant *variant,
                          tilemark_device_kind device) {
-    return given->settings.timing != TIMING_NONE && !given->settings.profile && variant->device == device &&
-           variant->op == next->test->problem.op && !(variant->flags & TILEMARK_EMULATED);
+    return takes_times(&given->settings) && may_run(variant, &next->test->problem, device) &&
+           !(variant->flags & TILEMARK_EMULATED);
 }
 
 // A result with every chart that the run's could have. All the variants that are not peers stand in it as

@@ -1,6 +1,4 @@
 // Forecasts how long a job takes, from its case, its variants and the method.
-#include "checker.h"
-#include "emulator/emulator.h"
 #include "precision.h"
 #include "runner.h"
 
@@ -23,13 +21,6 @@ static double operand_numbers(const tilemark_problem *problem) {
     return elements * (double)problem->batch * precisions[problem->precision].parts;
 }
 
-// As far as its row tells: `accepts` needs a device, and may decline more.
-static bool will_run(const tilemark_variant *row, const tilemark_problem *problem,
-                     tilemark_device_kind device) {
-    return row->op == problem->op && row->device == device && row->precisions >> problem->precision & 1 &&
-           !(row->flags & TILEMARK_EMULATED && emulator_declines(problem));
-}
-
 static double calls_s(const tilemark_variant *row, const tilemark_problem *problem,
                       const run_settings *settings) {
     const double flops = problem_flops(problem);
@@ -38,7 +29,7 @@ static double calls_s(const tilemark_variant *row, const tilemark_problem *probl
     const double gpu_rate =
         precisions[problem->precision].on_tensor_cores ? TENSOR_FLOPS_PER_S : GPU_FLOPS_PER_S;
     const double call_s = flops / (row->device == TILEMARK_HOST ? ORACLE_FLOPS_PER_S : gpu_rate);
-    if (settings->profile || settings->timing == TIMING_NONE)
+    if (!takes_times(settings))
         return CHECKED_CALLS * call_s;
     return settings->timing == TIMING_SUSTAINED ? CHECKED_CALLS * call_s + SUSTAINED_ROW_S
                                                 : TIMED_CALLS * call_s;
@@ -49,10 +40,10 @@ double job_cost_s(const job *work, tilemark_device_kind device, const run_settin
     const double data_s = ROW_S + operand_numbers(problem) / NUMBERS_PER_S;
     double rows_s = 0;
     for (size_t i = 0; i < work->variant_count; i++)
-        if (will_run(work->variants[i], problem, device))
+        if (may_run(work->variants[i], problem, device))
             rows_s += data_s + calls_s(work->variants[i], problem, settings);
     if (rows_s == 0)
         return SKIPPED_ROW_S;
-    const bool fast = settings->check == CHECK_FAST || (settings->check == CHECK_AUTO && is_large(problem));
+    const bool fast = checks_fast(settings, problem);
     return data_s + (fast ? FAST_CHECK_SHARE : 1) * problem_flops(problem) / ORACLE_FLOPS_PER_S + rows_s;
 }

@@ -111,7 +111,7 @@ cJSON *describe_software(const device_facts *facts) {
 cJSON *describe_method(const run_settings *settings) {
     cJSON *method = cJSON_CreateObject();
     cJSON_AddStringToObject(method, "timing",
-                            timing_mode_names[settings->profile ? TIMING_NONE : settings->timing]);
+                            timing_mode_names[takes_times(settings) ? settings->timing : TIMING_NONE]);
     cJSON_AddStringToObject(method, "check", check_mode_names[settings->check]);
     // As text, because a JSON number would lose a large seed's last digits.
     add_text(method, "seed", "%" PRIu64, settings->seed);

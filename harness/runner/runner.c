@@ -32,7 +32,7 @@ static exit_code start_worker(runner *self, error *err) {
 }
 
 exit_code runner_open(const run_settings *settings, runner **opened, error *err) {
-    if (!IS_OPTIMISED && settings->timing != TIMING_NONE && !settings->profile)
+    if (!IS_OPTIMISED && takes_times(settings))
         return fail(err, EXIT_UNMEASURED,
                     "this is a debug build, so its times would mislead; build with --buildtype=release, or "
                     "check without timing with --timing none");

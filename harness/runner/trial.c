@@ -25,6 +25,15 @@ static bool any_left(const trial *self) {
 
 // ---- Admission ----
 
+bool checks_fast(const run_settings *settings, const tilemark_problem *problem) {
+    return settings->check == CHECK_FAST || (settings->check == CHECK_AUTO && is_large(problem));
+}
+
+bool may_run(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device) {
+    return row->op == problem->op && row->device == device && row->precisions >> problem->precision & 1 &&
+           !(row->flags & TILEMARK_EMULATED && emulator_declines(problem));
+}
+
 // By what its row says.
 static void skip_if_unsuited(const trial *self, contender *who, const tilemark_problem *problem) {
     const tilemark_variant *variant = who->call.variant;
@@ -85,8 +94,7 @@ static void equip(const trial *self, contender *who) {
 
 // Leaves unsettled only the contenders that will be called, and allocates nothing unless there is one.
 static void prepare(trial *self, const request *asked) {
-    const check_mode mode = self->worker->settings.check;
-    const bool fast = mode == CHECK_FAST || (mode == CHECK_AUTO && is_large(&asked->problem));
+    const bool fast = checks_fast(&self->worker->settings, &asked->problem);
     const dataset data = dataset_for(&asked->problem, asked->data, self->worker->settings.seed);
     error why_not;
 

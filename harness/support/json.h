@@ -17,8 +17,7 @@ typedef struct json_source {
 exit_code json_parse(const char *name, const char *text, size_t length, json_source *source, error *err);
 
 // Hands each object in the list that the root has under `key` to `take`, which must not keep any part of it.
-// Returns the text with that list empty, or NULL if `take` refuses or there is a fault for json_parse to
-// name.
+// Returns the text with that list empty, or NULL if `take` refuses or json_parse has a fault to name.
 const char *json_drain_list(const char *text, size_t length, const char *key,
                             bool (*take)(const json_source *object, void *context), void *context);
 
