@@ -14,8 +14,9 @@ harness_sources = files(
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
 )
 command_sources = files(
-  'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c', 'cli/plan.c',
-  'cli/progress.c', 'cli/prospects.c', 'cli/recorder.c', 'cli/resume.c', 'cli/run.c', 'cli/saved.c',
+  'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c',
+  'cli/plan.c', 'cli/progress.c', 'cli/prospects.c', 'cli/recorder.c', 'cli/resume.c', 'cli/run.c', 'cli/saved.c',
+  'cli/shard.c',
 )
 
 # A relative path, so that an installed tree can be moved.

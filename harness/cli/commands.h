@@ -23,18 +23,5 @@ exit_code command_compare(options *given, error *err);
 exit_code command_report(options *given, error *err);
 exit_code command_merge(options *given, error *err);
 
-// Everything that the command line names for reading, which no output may overwrite.
-string_list input_paths(const options *given);
-
-exit_code read_results(string_list paths, result **results, error *err);
-// Fails on the first result that contradicts itself.
-exit_code refuse_damage(const result *results, size_t count, error *err);
-
-// Reads the baselines, and refuses gate flags that would do nothing without one.
-exit_code read_criteria(const options *given, criteria *by, error *err);
-
-// A result's conditions, rows, summary and verdict.
-void view_result(document *page, const result *run, const verdict *found);
-
 // A line on standard error.
 void notice(const char *text);

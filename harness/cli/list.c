@@ -86,8 +86,7 @@ exit_code command_list(options *given, error *err) {
     add_table(&page, grid);
     add_block(&page, BLOCK_PARAGRAPH,
               "A tile is m x n x k. Those of A, B and C are pitch in bytes x height = bytes, in the first "
-              "precision "
-              "and before padding. Shared is the bytes of shared memory that a block asks for.");
+              "precision and before padding. Shared is the bytes of shared memory that a block asks for.");
     write_plain(stdout, &page);
     return EXIT_PASSED;
 }

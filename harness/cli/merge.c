@@ -1,6 +1,7 @@
 // tilemark merge: joins the shards of one run.
 #include "commands.h"
 
+#include "inputs.h"
 #include "results/query.h"
 #include "support/json.h"
 #include "support/memory.h"

@@ -1,5 +1,4 @@
-// Splits a command line into flags, their values and files. A flag is never abbreviated, so new ones break
-// nothing.
+// Splits a command line into flags, their values and files. No flag can be abbreviated, so new ones are safe.
 #include "options.h"
 
 #include "support/memory.h"

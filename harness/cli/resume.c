@@ -2,6 +2,7 @@
 #include "resume.h"
 
 #include "commands.h"
+#include "inputs.h"
 #include "results/query.h"
 #include "results/read.h"
 #include "support/memory.h"

@@ -3,8 +3,7 @@
 
 #include "plan.h"
 
-// Reads the file, and puts its command line under the one given: its settings, and its suite if none is
-// given.
+// Reads the file, and puts its command line under the one given: its settings, and its suite by default.
 exit_code recall_run(options *given, result *earlier, error *err);
 
 // Copies the earlier rows into the run, and marks their steps done. It refuses rows that do not belong there.

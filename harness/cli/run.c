@@ -1,6 +1,7 @@
 // tilemark run: plans a suite, has the runner measure it, and judges and publishes the rows.
 #include "commands.h"
 
+#include "inputs.h"
 #include "progress.h"
 #include "prospects.h"
 #include "recorder.h"
@@ -102,7 +103,7 @@ static exit_code begin_result(session *self, error *err) {
     *run = (result){.selection = self->steps.selection,
                     .rows = allocate(self->steps.row_count, sizeof(result_row)),
                     .name = join(self->cases.names, ", "),
-                    .started = format("%s", started),
+                    .started = copy_text(started),
                     .suite_arguments = self->given->suite_arguments,
                     .setting_arguments = setting_flags(self->given, runner_device(self->device)->kind)};
     runner_describe(self->device, run);

@@ -221,7 +221,7 @@ const char *case_id(const test_case *test) {
             end = stpcpy(stpcpy(end, case_keys[key].name), "=");
         end = stpcpy(end, value_text(test, key, buffer));
     }
-    return format("%s", id);
+    return copy_text(id);
 }
 
 string_list case_flags(const test_case *test) {
@@ -230,7 +230,7 @@ string_list case_flags(const test_case *test) {
     for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++)
         if (shows(test, key)) {
             APPEND(flags, key == KEY_OP ? "-f" : as_flag(case_keys[key].name));
-            APPEND(flags, format("%s", value_text(test, key, buffer)));
+            APPEND(flags, copy_text(value_text(test, key, buffer)));
         }
     return flags;
 }

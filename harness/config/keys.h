@@ -70,8 +70,8 @@ string_list key_synonyms(key_id key);
 // The index of the word that the text spells, in any letter case or in full, or -1.
 int find_key_word(key_id key, const char *text);
 
-// Sets a resolved key, or the sizes that `size` and `shapes` stand for. Keys that the operation lacks stay as
-// they are.
+// Sets a resolved key, or the sizes that `size` and `shapes` stand for. It ignores keys that the operation
+// lacks.
 void set_key(test_case *test, key_id key, key_value value);
 key_value get_key(const test_case *test, key_id key);
 cJSON *key_json(const test_case *test, key_id key);

@@ -67,7 +67,7 @@ exit_code read_thresholds(const json_source *source, const cJSON *node, const ch
                           threshold_list *rules, error *err) {
     *rules = (threshold_list){0};
     FOR_EACH_VALUE(item, node) {
-        threshold_rule rule = {.origin = origin ? origin : format("%s", json_text(item, "origin"))};
+        threshold_rule rule = {.origin = origin ? origin : copy_text(json_text(item, "origin"))};
         if (origin && item != node)
             rule.origin = format("%s[%zu]", origin, rules->count);
         TRY(read_rule(source, item, !origin, &rule, err));

@@ -4,8 +4,7 @@
 #include "result.h"
 #include "support/json.h"
 
-// A rule or a list of rules. `origin` says where they stand; it is NULL in a result file, whose rules carry
-// theirs.
+// A rule or a list of rules. `origin` says where they stand, or is NULL if each says so, as in a result.
 exit_code read_thresholds(const json_source *source, const cJSON *node, const char *origin,
                           threshold_list *rules, error *err);
 cJSON *thresholds_json(threshold_list rules);

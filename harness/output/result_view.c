@@ -146,3 +146,14 @@ void view_summary(document *page, const result *run) {
     view_speedups(page, run);
     view_skipped(page, run);
 }
+
+void view_result(document *page, const result *run, const verdict *found) {
+    if (ran_on_host(run))
+        add_block(page, BLOCK_PARAGRAPH, NO_GPU_NOTICE);
+    view_conditions(page, run);
+    add_table(page, rows_table(run));
+    view_summary(page, run);
+    view_verdict(page, run, found);
+    if (ran_on_host(run))
+        add_block(page, BLOCK_PARAGRAPH, "No GPU was used.");
+}

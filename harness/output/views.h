@@ -17,6 +17,8 @@ table rows_table(const result *run);
 void view_summary(document *page, const result *run);
 // The findings, worst first, what to do about them, and a last line that says whether it passed.
 void view_verdict(document *page, const result *run, const verdict *found);
+// All four, with a notice first and last if no GPU was used.
+void view_result(document *page, const result *run, const verdict *found);
 
 // The results, how they differ, and geometric means of their ratios.
 void view_comparison_summary(document *page, const comparison *joined);

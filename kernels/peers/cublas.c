@@ -1,4 +1,4 @@
-// The cublas rows: cuBLAS at its best fair set-up, with default math, a workspace and the caller's stream.
+// The cublas rows: cuBLAS at its best fair set-up, with a workspace and the caller's stream.
 #include "peers.h"
 
 #if TILEMARK_HAVE_CUDA

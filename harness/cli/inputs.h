@@ -1,0 +1,14 @@
+// The files that a command reads.
+#pragma once
+
+#include "options.h"
+
+// Everything that the command line names for reading, which no output may overwrite.
+string_list input_paths(const options *given);
+
+exit_code read_results(string_list paths, result **results, error *err);
+// Fails on the first result that contradicts itself.
+exit_code refuse_damage(const result *results, size_t count, error *err);
+
+// Reads the baselines, and refuses gate flags that would do nothing without one.
+exit_code read_criteria(const options *given, criteria *by, error *err);
