@@ -67,7 +67,7 @@ class Outputs(ProgramTest):
         run = "-f gemm --size 8,16 --variant naive --svg s --json j "
         for flags in ("pie", "devices", "ragged", "speedup", "error/trsm", "error/gemm/f64", "size --case '*x8'"):
             self.run_on_host(run + "--chart " + flags, exits=2, says="--chart")
-        for flags in ("--timing none", "--no-peer", "--no-peer --dry-run"):
+        for flags in ("--timing none", "--no-peer", "--no-peer --dry-run", "--precision f16"):
             self.run_on_host(run + flags, exits=4, says="nothing to draw")
         self.assertEqual(self.files(), ["r.json"])
         self.run_on_host(run + "--size 63,64 --chart 'RAG*/gemm'")

@@ -164,6 +164,25 @@ static void the_fast_check_finds_one_wrong_element_anywhere(void **state) {
     assert_fast_check_finds(trsm(400, 300), PATTERN_UNIFORM, NAN);
 }
 
+static void the_fast_check_searches_every_matrix_of_a_batch(void **state) {
+    (void)state;
+    tilemark_problem problems[] = {gemm(300, 200, 70), trsm(300, 200)};
+    for (int op = 0; op < 2; op++) {
+        problems[op].batch = 3;
+        bench made = open_bench(problems[op], PATTERN_UNIFORM, true);
+        for (int entry = 0; entry < 3; entry++) {
+            float *element = answer_at(&made, entry, 270 - entry, 50 + 50 * entry);
+            const float kept = *element;
+            *element += 0.01F;
+            const verdict found = judge(&made);
+            assert_true(!found.passed && found.fast && found.worst.entry == entry);
+            *element = kept;
+        }
+        assert_true(judge(&made).passed);
+        close_bench(&made);
+    }
+}
+
 static void the_fast_check_compares_everything_when_it_has_too_many_suspects(void **state) {
     (void)state;
     tilemark_problem problem = gemm(600, 100, 16);
@@ -229,6 +248,7 @@ int run_judging_tests(void) {
         cmocka_unit_test(special_values_must_be_where_the_oracle_has_them),
         cmocka_unit_test(alpha_zero_must_give_zeros),
         cmocka_unit_test(the_fast_check_finds_one_wrong_element_anywhere),
+        cmocka_unit_test(the_fast_check_searches_every_matrix_of_a_batch),
         cmocka_unit_test(the_fast_check_compares_everything_when_it_has_too_many_suspects),
         cmocka_unit_test(the_last_answer_follows_from_the_first_unless_an_operand_is_stale),
         cmocka_unit_test(a_fingerprint_sees_one_bit_and_an_exchange_of_places)};
