@@ -15,7 +15,7 @@ from pathlib import Path
 
 SOURCE_FOLDERS = ["configs", "examples", "tests"]
 # The other machine brings the NVIDIA driver, cuBLAS and OpenBLAS, which are too large to carry.
-CARRIED_LIBRARIES = re.compile(r"(lib(?:cjson|cmocka)\.so\S*) => (/\S+)")
+CARRIED_LIBRARIES = re.compile(r"(lib(?:cjson|cmocka|tilemark)\.so\S*) => (/\S+)")
 SUITE_THAT_NEEDS_BUILD_TOOLS = "build"
 ROOT = "@BUNDLE@"
 
