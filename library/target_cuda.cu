@@ -1,5 +1,4 @@
-// The current CUDA device. Naming `auto` here, and not asking the registry, leaves cuBLAS and the emulator
-// out.
+// The current CUDA device. Naming `auto` here, not through the registry, leaves out cuBLAS and the emulator.
 #include "common/family.cuh"
 #include "target.h"
 

@@ -1,5 +1,5 @@
 // `auto` for GEMM: whichever of our kernels the cost models expect to be fastest on this shape and device.
-#include "auto/gemm.cuh"
+#include "auto/best_gemm.cuh"
 #include "common/family.cuh"
 
 namespace tilemark {

@@ -1,5 +1,5 @@
 // Chooses among the GEMM families, and decides whether to cut off a ragged edge.
-#include "auto/gemm.cuh"
+#include "auto/best_gemm.cuh"
 
 #include "common/cost.cuh"
 #include "split/split.cuh"

@@ -56,8 +56,7 @@ public:
         tile_stride = ROWS * band.column_stride;
     }
 
-    // Starts to read a tile left of the diagonal. Rows past the end of the matrix get values that are never
-    // used.
+    // Starts to read a tile left of the diagonal. Rows past the matrix get values that are never used.
     __device__ __forceinline__ void fetch(Fetched &values, int tile) const {
         if (by_columns || rows == ROWS)
             fetch_where(values, tile, [](int) { return true; });
@@ -90,11 +89,11 @@ public:
         } else {
 #pragma unroll
             for (int first = 0; first < LINES; first += Link::RUN) {
-                Floats<Link::RUN, T> run;
+                Vector<Link::RUN, T> run;
 #pragma unroll
                 for (int i = 0; i < Link::RUN; i++)
                     run[i] = values[first + i];
-                store_floats(&tile.at[position][first_line + first], run);
+                store_vector(&tile.at[position][first_line + first], run);
             }
         }
     }
@@ -130,7 +129,7 @@ struct Dealt {
     __device__ __forceinline__ void load(T (&values)[COUNT], const T *line) const {
 #pragma unroll
         for (int start = 0; start < COUNT; start += RUN) {
-            const Floats<RUN, T> run = load_floats<RUN>(line + (*this)[start]);
+            const Vector<RUN, T> run = load_vector<RUN>(line + (*this)[start]);
 #pragma unroll
             for (int i = 0; i < RUN; i++)
                 values[start + i] = run[i];

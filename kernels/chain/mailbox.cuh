@@ -33,7 +33,7 @@ public:
     __device__ __forceinline__ void send(int link, SolvedTile &x, int lane) const {
 #pragma unroll
         for (int first = 0; first < QUADS; first += 32) {
-            Floats<4> four = load_floats<4>(words_of(x, first + lane));
+            Vector<4> four = load_vector<4>(words_of(x, first + lane));
 #pragma unroll
             for (int i = REAL_WORDS - 1; i < 4; i += REAL_WORDS)
                 four[i] = __float_as_uint(four[i]) == UNSENT ? __uint_as_float(PLAIN_NAN) : four[i];
@@ -49,7 +49,7 @@ public:
         for (int quad = own; quad < QUADS; quad += threads) {
             while (!arrived(ahead))
                 ahead = load_relaxed(place(link, quad));
-            store_floats(words_of(x, quad), ahead);
+            store_vector(words_of(x, quad), ahead);
             ahead[3] = __uint_as_float(UNSENT);
         }
         if (more && own < QUADS)
@@ -63,7 +63,7 @@ private:
         return reinterpret_cast<float *>(&x.at[quad / ROW_QUADS][quad % ROW_QUADS * Link::RUN]);
     }
 
-    static __device__ bool arrived(Floats<4> four) {
+    static __device__ bool arrived(Vector<4> four) {
         uint32_t most = 0;
 #pragma unroll
         for (int i = REAL_WORDS - 1; i < 4; i += REAL_WORDS)
@@ -72,7 +72,7 @@ private:
     }
 
     float *tiles;
-    Floats<4> ahead;
+    Vector<4> ahead;
 };
 
 } // namespace tilemark::chain

@@ -61,7 +61,7 @@ __device__ __forceinline__ void substitute(const T (*a)[PITCH], T (&values)[ROWS
             continue;
 #pragma unroll
         for (int first = j / RUN * RUN; first < ROWS; first += RUN) {
-            const Floats<RUN, T> factors = load_floats<RUN>(&a[j][first]);
+            const Vector<RUN, T> factors = load_vector<RUN>(&a[j][first]);
 #pragma unroll
             for (int i = first; i < first + RUN; i++)
                 if (i == j)

@@ -1,5 +1,4 @@
-// `chain.small`: TRSM with whole triangles in shared memory. How a batch is dealt to blocks, and at what
-// cost.
+// `chain.small`: TRSM with whole triangles in shared memory. How a batch is dealt out, and at what cost.
 #include "chain/small.cuh"
 
 #include "chain/small_kernel.cuh"
@@ -10,7 +9,7 @@
 namespace tilemark {
 namespace {
 
-using namespace small;
+using namespace small_chain;
 
 constexpr int MIN_THREADS = 128; // With fewer right-hand sides than this, the rest help to copy.
 constexpr int MAX_ORDER = 256;
@@ -38,7 +37,7 @@ struct Shape {
 };
 
 template <class T>
-Shape shape_of(const SmallPlan &plan, const Trsm<T> &trsm) {
+Shape shape_of(const SmallChainPlan &plan, const Trsm<T> &trsm) {
     Layout layout{};
     layout.order = trsm.order;
     layout.panels = ceil_div(trsm.n, plan.sides);
@@ -47,8 +46,7 @@ Shape shape_of(const SmallPlan &plan, const Trsm<T> &trsm) {
     layout.width = width;
     layout.entries = entries;
 
-    // Odd pitches, in vectors and in values, put neighbouring triangles and right-hand sides in different
-    // banks.
+    // Odd pitches, in vectors and in values, keep neighbouring triangles and sides in different banks.
     layout.steps = ceil_div(trsm.order, STEP);
     layout.padding = STEP * layout.steps - trsm.order;
     layout.triangle_pitch = layout.steps * (layout.steps + 1) / 2 * TILE + PER_VECTOR<T>;
@@ -66,14 +64,14 @@ Shape shape_of(const SmallPlan &plan, const Trsm<T> &trsm) {
 } // namespace
 
 template <class T>
-std::vector<SmallPlan> Small<T>::plans() {
+std::vector<SmallChainPlan> SmallChain<T>::plans() {
     return {{256}, {192}, {128}, {64}, {32}, {16}, {8}, {4}, {2}, {1}};
 }
 
 template <class T>
-Small<T>::Small(const Trsm<T> &solve, const tilemark_device &device) : trsm(solve) {
-    for (const SmallPlan &listed : plans()) {
-        Small other(trsm, listed);
+SmallChain<T>::SmallChain(const Trsm<T> &solve, const tilemark_device &device) : trsm(solve) {
+    for (const SmallChainPlan &listed : plans()) {
+        SmallChain other(trsm, listed);
         other.predicted_us = other.fits(device) ? other.predict_us(device) : INFINITY;
         if (other.predicted_us < predicted_us)
             *this = other;
@@ -81,7 +79,7 @@ Small<T>::Small(const Trsm<T> &solve, const tilemark_device &device) : trsm(solv
 }
 
 template <class T>
-bool Small<T>::fits(const tilemark_device &device) const {
+bool SmallChain<T>::fits(const tilemark_device &device) const {
     if (trsm.empty() || trsm.order > MAX_ORDER)
         return trsm.empty();
     const Shape shape = shape_of(plan, trsm);
@@ -91,7 +89,7 @@ bool Small<T>::fits(const tilemark_device &device) const {
 // A block copies, solves and copies back in turn, so these overlap only as far as blocks share a
 // multiprocessor.
 template <class T>
-double Small<T>::predict_us(const tilemark_device &device) const {
+double SmallChain<T>::predict_us(const tilemark_device &device) const {
     constexpr double START_US = 1.71, COPY_ROUND_US = 0.0111, RAGGED_COPY_FACTOR = 1.35,
                      LONE_BLOCK_LOSS = 0.204;
     if (trsm.empty())
@@ -113,7 +111,7 @@ double Small<T>::predict_us(const tilemark_device &device) const {
 }
 
 template <class T>
-const char *Small<T>::run(const tilemark_call &call) const {
+const char *SmallChain<T>::run(const tilemark_call &call) const {
     if (trsm.empty() || trsm.alpha == 0)
         return chain::solve_to_zero(call, trsm);
     const auto [layout, threads, blocks, shared_bytes] = shape_of(plan, trsm);
@@ -122,24 +120,24 @@ const char *Small<T>::run(const tilemark_call &call) const {
 }
 
 template <class T>
-void Small<T>::describe(tilemark_choice *choice) const {
+void SmallChain<T>::describe(tilemark_choice *choice) const {
     const Layout layout = trsm.empty() ? Layout{} : shape_of(plan, trsm).layout;
     std::snprintf(choice->kernel, sizeof choice->kernel, "chain.small %d of %dx%d", layout.entries,
                   trsm.order, layout.width.value);
     choice->arithmetic = {TILEMARK_UNIT_CORES, 1};
 }
 
-template class Small<float>;
-template class Small<double>;
-template class Small<Complex<float>>;
-template class Small<Complex<double>>;
+template class SmallChain<float>;
+template class SmallChain<double>;
+template class SmallChain<Complex<float>>;
+template class SmallChain<Complex<double>>;
 
 variant_list small_chain_variants() {
     static const tilemark_variant row = [] {
-        tilemark_variant made = solver_row<Small>(
+        tilemark_variant made = solver_row<SmallChain>(
             "chain.small", "a thread for each right-hand side; triangles that fit in shared memory");
         made.accepts = [](const tilemark_call *call) {
-            return with_solver<Small>(*call, [&](const auto &solver) {
+            return with_solver<SmallChain>(*call, [&](const auto &solver) {
                 return solver.fits(*call->device) ? nullptr : "the triangle does not fit in shared memory";
             });
         };

@@ -5,20 +5,20 @@
 
 namespace tilemark {
 
-struct SmallPlan {
+struct SmallChainPlan {
     int sides; // The most right-hand sides that a block takes, of one entry or of several.
 };
 
 template <class T>
-class Small {
+class SmallChain {
 public:
     // Every plan that the cost model considers.
-    static std::vector<SmallPlan> plans();
+    static std::vector<SmallChainPlan> plans();
 
-    Small(const Trsm<T> &solve, const SmallPlan &forced) : trsm(solve), plan(forced) {}
-    Small(const Trsm<T> &solve, const tilemark_device &device);
-    Small(const tilemark_problem &problem, const tilemark_device &device)
-        : Small(trsm_of<T>(problem), device) {}
+    SmallChain(const Trsm<T> &solve, const SmallChainPlan &forced) : trsm(solve), plan(forced) {}
+    SmallChain(const Trsm<T> &solve, const tilemark_device &device);
+    SmallChain(const tilemark_problem &problem, const tilemark_device &device)
+        : SmallChain(trsm_of<T>(problem), device) {}
 
     bool fits(const tilemark_device &device) const;
     double time_us() const { return predicted_us; } // Infinite if no plan fits.
@@ -30,12 +30,12 @@ private:
     double predict_us(const tilemark_device &device) const;
 
     Trsm<T> trsm;
-    SmallPlan plan{1};
+    SmallChainPlan plan{1};
     double predicted_us = INFINITY;
 };
 
 // The fastest way to solve in one launch.
 template <class T>
-using BestChain = FasterOf<Chain<T>, Small<T>>;
+using BestChain = FasterOf<Chain<T>, SmallChain<T>>;
 
 } // namespace tilemark

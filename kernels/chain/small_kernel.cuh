@@ -7,7 +7,7 @@
 
 #include "chain/pivot.cuh"
 
-namespace tilemark::small {
+namespace tilemark::small_chain {
 
 constexpr int STEP = 8, TILE = STEP * STEP, MAX_THREADS = 256;
 
@@ -169,7 +169,7 @@ private:
     static __device__ __forceinline__ void add_products(Column &sums, const Column &factors, T solved) {
 #pragma unroll
         for (int first = 0; first < STEP; first += PER_VECTOR<T>) {
-            const auto run = load_floats<PER_VECTOR<T>>(&factors[first]);
+            const auto run = load_vector<PER_VECTOR<T>>(&factors[first]);
 #pragma unroll
             for (int i = 0; i < PER_VECTOR<T>; i++)
                 sums[first + i] = multiply_add(run[i], solved, sums[first + i]);
@@ -239,4 +239,4 @@ __global__ void __launch_bounds__(MAX_THREADS, blocks_to_budget_for(BLOCKS<T>))
         [&](T *global, const T *shared) { *global = conjugate_if(trsm.a.conjugated, *shared); });
 }
 
-} // namespace tilemark::small
+} // namespace tilemark::small_chain

@@ -78,25 +78,25 @@ struct Patch {
             if (gemm.beta != 0)
                 for_each_place<WIDTH, STRIDED>(
                     gemm, first, wanted, [&](const T *place, bool present, int i, int j) {
-                        const Floats<WIDTH, T> old = present ? load_floats<WIDTH>(place) : Floats<WIDTH, T>{};
+                        const Vector<WIDTH, T> old = present ? load_vector<WIDTH>(place) : Vector<WIDTH, T>{};
 #pragma unroll
                         for (int e = 0; e < WIDTH; e++)
                             at[i + e][j] = multiply_add(gemm.beta, old[e], at[i + e][j]);
                     });
             for_each_place<WIDTH, STRIDED>(gemm, first, wanted, [&](T *place, bool present, int i, int j) {
-                Floats<WIDTH, T> values;
+                Vector<WIDTH, T> values;
 #pragma unroll
                 for (int e = 0; e < WIDTH; e++)
                     values[e] = at[i + e][j];
                 if (present)
-                    store_floats(place, values);
+                    store_vector(place, values);
             });
         }
     }
 
 private:
-    static constexpr int BATCH = COLUMNS > 4 ? least(least(16 * VECTOR, 32) / ROWS, COLUMNS)
-                                             : COLUMNS; // What the registers allow.
+    // Columns whose old values are loaded together: as many as the registers allow.
+    static constexpr int BATCH = COLUMNS > 4 ? least(least(16 * VECTOR, 32) / ROWS, COLUMNS) : COLUMNS;
     static_assert(COLUMNS % BATCH == 0);
 
     // Whether each vector in that many rows is aligned, and lies wholly inside C or wholly outside.
@@ -133,7 +133,7 @@ private:
                 __syncwarp();
 #pragma unroll
                 for (int i = line * ROWS_PER_LINE; i < least((line + 1) * ROWS_PER_LINE, ROWS); i += 4)
-                    store_floats<4>(&turntable.at[across][row(i) % 32 + 4 * down],
+                    store_vector<4>(&turntable.at[across][row(i) % 32 + 4 * down],
                                     {{alpha * at[i][j], alpha * at[i + 1][j], alpha * at[i + 2][j],
                                       alpha * at[i + 3][j]}});
                 __syncwarp();

@@ -45,16 +45,4 @@ struct Exactly {
     using Type = T;
 };
 
-// N floating-point values that move in one instruction, from an address that is a multiple of their size.
-template <int N, class T = float>
-struct alignas(N * sizeof(T)) Floats {
-    T values[N];
-    __device__ T &operator[](int i) { return values[i]; }
-    __device__ T operator[](int i) const { return values[i]; }
-};
-
-// How many values the widest such vector holds.
-template <class T>
-constexpr int PER_VECTOR = 16 / sizeof(T);
-
 } // namespace tilemark

@@ -80,15 +80,10 @@ struct Gemm {
 
     // What is left of the problem from that row, column and depth on.
     __host__ __device__ Gemm from(int row, int column, int depth) const {
-        return {a.from(row, depth),
-                b.from(depth, column),
-                c.from(row, column), //
-                m - row,
-                n - column,
-                k - depth,
-                alpha,
-                beta,
-                batch};
+        // clang-format off
+        return {a.from(row, depth), b.from(depth, column), c.from(row, column),
+                m - row, n - column, k - depth, alpha, beta, batch};
+        // clang-format on
     }
     __host__ __device__ Gemm entry(int64_t index) const {
         return {a.entry(index), b.entry(index), c.entry(index), m, n, k, alpha, beta};

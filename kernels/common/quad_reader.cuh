@@ -12,7 +12,7 @@ template <int LINES, int LINE_STEP, int QUADS, int QUAD_STEP>
 class QuadReader {
 public:
     struct Values {
-        Floats<4> at[LINES][QUADS];
+        Vector<4> at[LINES][QUADS];
     };
 
     // The view is indexed by (line, k). The thread starts at that line and that k, a multiple of four.

@@ -54,8 +54,8 @@ public:
 private:
     // Neighbouring threads always read neighbouring addresses.
     enum class Walk { ALONG_K, VECTOR_OF_LINES, ONE_LINE };
-    static constexpr int RUN =
-        8; // Threads that share a line when walking along k: at least a 32-byte sector.
+    // Threads that share a line when walking along k: at least a 32-byte sector.
+    static constexpr int RUN = 8;
     static constexpr int VECTOR = PER_VECTOR<T>, PITCH = LINES + VECTOR;
     static_assert(THREADS % LINES == 0 && DEPTH % RUN == 0 && LINES * DEPTH % THREADS == 0);
 

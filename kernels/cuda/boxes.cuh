@@ -101,7 +101,7 @@ struct BoxOperand {
     "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), "+f"(d[i + 4]), "+f"(d[i + 5]),              \
         "+f"(d[i + 6]), "+f"(d[i + 7])
 #define THIRTY_TWO(i) EIGHT(i), EIGHT(i + 8), EIGHT(i + 16), EIGHT(i + 24)
-#define WIDE_PRODUCT(shape_and_types, operands, ...)                                                         \
+#define BOX_PRODUCT(shape_and_types, operands, ...)                                                          \
     asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %128, 0;"                                  \
                  " wgmma.mma_async.sync.aligned." shape_and_types " {"                                       \
                  " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15,"          \
@@ -119,28 +119,28 @@ struct BoxOperand {
 // A warpgroup starts D = A B^T (+ D), for 64 lines of A and 256 of B, over a quarter of a box's depth. D is
 // laid out as for wgmma_f16.
 template <class T, bool A_ALONG_K, bool B_ALONG_K>
-__device__ __forceinline__ void wgmma_wide(float (&d)[128], BoxOperand<A_ALONG_K> a, BoxOperand<B_ALONG_K> b,
-                                           int quarter, bool accumulate) {
+__device__ __forceinline__ void wgmma_boxes(float (&d)[128], BoxOperand<A_ALONG_K> a, BoxOperand<B_ALONG_K> b,
+                                            int quarter, bool accumulate) {
     static_assert(sizeof(T) == 2 || (A_ALONG_K && B_ALONG_K));
     if constexpr (std::is_same_v<T, Half>)
-        WIDE_PRODUCT("m64n256k16.f32.f16.f16", "%130, %129, accumulate, 1, 1, %131, %132",
-                     "l"(a.quarter(quarter)), "n"(int{!A_ALONG_K}), "n"(int{!B_ALONG_K}));
+        BOX_PRODUCT("m64n256k16.f32.f16.f16", "%130, %129, accumulate, 1, 1, %131, %132",
+                    "l"(a.quarter(quarter)), "n"(int{!A_ALONG_K}), "n"(int{!B_ALONG_K}));
     else if constexpr (std::is_same_v<T, BFloat>)
-        WIDE_PRODUCT("m64n256k16.f32.bf16.bf16", "%130, %129, accumulate, 1, 1, %131, %132",
-                     "l"(a.quarter(quarter)), "n"(int{!A_ALONG_K}), "n"(int{!B_ALONG_K}));
+        BOX_PRODUCT("m64n256k16.f32.bf16.bf16", "%130, %129, accumulate, 1, 1, %131, %132",
+                    "l"(a.quarter(quarter)), "n"(int{!A_ALONG_K}), "n"(int{!B_ALONG_K}));
     else
-        WIDE_PRODUCT("m64n256k8.f32.tf32.tf32", "%130, %129, accumulate, 1, 1", "l"(a.quarter(quarter)));
+        BOX_PRODUCT("m64n256k8.f32.tf32.tf32", "%130, %129, accumulate, 1, 1", "l"(a.quarter(quarter)));
 }
 
 // The same in TF32, with each warp's 16 lines of A in registers, as for mma_tf32.
-__device__ __forceinline__ void wgmma_wide(float (&d)[128], const float (&a)[4], BoxOperand<true> b,
-                                           int quarter, bool accumulate) {
-    WIDE_PRODUCT("m64n256k8.f32.tf32.tf32", "{%130, %131, %132, %133}, %129, accumulate, 1, 1",
-                 "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),
-                 "r"(__float_as_uint(a[3])));
+__device__ __forceinline__ void wgmma_boxes(float (&d)[128], const float (&a)[4], BoxOperand<true> b,
+                                            int quarter, bool accumulate) {
+    BOX_PRODUCT("m64n256k8.f32.tf32.tf32", "{%130, %131, %132, %133}, %129, accumulate, 1, 1",
+                "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),
+                "r"(__float_as_uint(a[3])));
 }
 
-#undef WIDE_PRODUCT
+#undef BOX_PRODUCT
 #undef THIRTY_TWO
 #undef EIGHT
 

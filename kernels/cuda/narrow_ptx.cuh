@@ -20,7 +20,7 @@ __device__ __forceinline__ T load_narrow_if(bool present, const T *from) {
     }
 }
 
-using Words = Floats<4, uint32_t>;
+using Words = Vector<4, uint32_t>;
 
 // The same for 16 aligned bytes.
 __device__ __forceinline__ Words load_words_if(bool present, const void *from) {

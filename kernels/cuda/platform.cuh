@@ -7,6 +7,7 @@
 #include <cuda_runtime.h>
 
 #include "common/launch_shape.cuh"
+#include "common/vector.cuh"
 
 namespace tilemark {
 
@@ -68,13 +69,13 @@ __device__ __forceinline__ T &shared_memory() {
 }
 
 template <int N, class T>
-__device__ __forceinline__ Floats<N, T> load_floats(const T *from) {
-    return *reinterpret_cast<const Floats<N, T> *>(from);
+__device__ __forceinline__ Vector<N, T> load_vector(const T *from) {
+    return *reinterpret_cast<const Vector<N, T> *>(from);
 }
 
 template <int N, class T>
-__device__ __forceinline__ void store_floats(T *to, Floats<N, T> values) {
-    *reinterpret_cast<Floats<N, T> *>(to) = values;
+__device__ __forceinline__ void store_vector(T *to, Vector<N, T> values) {
+    *reinterpret_cast<Vector<N, T> *>(to) = values;
 }
 
 } // namespace tilemark

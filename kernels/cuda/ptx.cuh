@@ -82,15 +82,15 @@ __device__ __forceinline__ float load_if(bool present, const float *from,
 #endif
 }
 
-__device__ __forceinline__ Floats<4> load_four(const float *from, [[maybe_unused]] CachePolicy policy) {
+__device__ __forceinline__ Vector<4> load_four(const float *from, [[maybe_unused]] CachePolicy policy) {
 #if __CUDA_ARCH__ >= 800
-    Floats<4> four;
+    Vector<4> four;
     asm volatile("ld.global.L2::cache_hint.L2::128B.v4.f32 {%0, %1, %2, %3}, [%4], %5;"
                  : "=f"(four[0]), "=f"(four[1]), "=f"(four[2]), "=f"(four[3])
                  : "l"(from), "l"(policy.bits));
     return four;
 #else
-    return load_floats<4>(from);
+    return load_vector<4>(from);
 #endif
 }
 
@@ -116,7 +116,7 @@ __device__ __forceinline__ void copy_vector_async(T *to, const T *from, int pres
                  "l"(from), "r"(int{sizeof(T)} * present));
 #else
     if (present == PER_VECTOR<T>)
-        store_floats(to, load_floats<PER_VECTOR<T>>(from));
+        store_vector(to, load_vector<PER_VECTOR<T>>(from));
     else
         for (int i = 0; i < PER_VECTOR<T>; i++)
             copy_one_async(to + i, from + i, i < present);
@@ -139,8 +139,8 @@ __device__ __forceinline__ void wait_for_copies() {
 
 // ---- Values passed between running blocks. Each pair is read or written whole, at the L2 cache. ----
 
-__device__ __forceinline__ Floats<4> load_relaxed(const float *from) {
-    Floats<4> four;
+__device__ __forceinline__ Vector<4> load_relaxed(const float *from) {
+    Vector<4> four;
     asm volatile("{.reg .b64 a, b; ld.relaxed.gpu.global.v2.b64 {a, b}, [%4];"
                  " mov.b64 {%0, %1}, a; mov.b64 {%2, %3}, b;}"
                  : "=f"(four[0]), "=f"(four[1]), "=f"(four[2]), "=f"(four[3])
@@ -149,7 +149,7 @@ __device__ __forceinline__ Floats<4> load_relaxed(const float *from) {
     return four;
 }
 
-__device__ __forceinline__ void store_relaxed(float *to, Floats<4> four) {
+__device__ __forceinline__ void store_relaxed(float *to, Vector<4> four) {
     asm volatile("{.reg .b64 a, b; mov.b64 a, {%1, %2}; mov.b64 b, {%3, %4};"
                  " st.relaxed.gpu.global.v2.b64 [%0], {a, b};}" ::"l"(to),
                  "f"(four[0]), "f"(four[1]), "f"(four[2]), "f"(four[3])
@@ -198,7 +198,7 @@ __device__ __forceinline__ void mma_f64(double (&d)[4], const double (&a)[2], do
 
 // ---- FP16 and BF16 pairs: the first value is in the low half of the word ----
 
-__device__ __forceinline__ uint32_t round_to_halves(Floats<2> pair) {
+__device__ __forceinline__ uint32_t round_to_halves(Vector<2> pair) {
     uint32_t halves;
     asm("{.reg .f16 a, b; cvt.rn.f16.f32 a, %1; cvt.rn.f16.f32 b, %2; mov.b32 %0, {a, b};}"
         : "=r"(halves)
@@ -206,13 +206,13 @@ __device__ __forceinline__ uint32_t round_to_halves(Floats<2> pair) {
     return halves;
 }
 
-__device__ __forceinline__ uint32_t round_to_bfloats(Floats<2> pair) {
+__device__ __forceinline__ uint32_t round_to_bfloats(Vector<2> pair) {
     const __nv_bfloat162 bfloats = __floats2bfloat162_rn(pair[0], pair[1]);
     return reinterpret_cast<const uint32_t &>(bfloats);
 }
 
-__device__ __forceinline__ Floats<2> widen_halves(uint32_t halves) {
-    Floats<2> pair;
+__device__ __forceinline__ Vector<2> widen_halves(uint32_t halves) {
+    Vector<2> pair;
     asm("{.reg .f16 a, b; mov.b32 {a, b}, %2; cvt.f32.f16 %0, a; cvt.f32.f16 %1, b;}"
         : "=f"(pair[0]), "=f"(pair[1])
         : "r"(halves));

@@ -88,16 +88,16 @@ struct BoxOperand {
 };
 
 template <class T, bool A_ALONG_K, bool B_ALONG_K>
-void wgmma_wide(float (&d)[128], BoxOperand<A_ALONG_K> a, BoxOperand<B_ALONG_K> b, int quarter,
-                bool accumulate) {
+void wgmma_boxes(float (&d)[128], BoxOperand<A_ALONG_K> a, BoxOperand<B_ALONG_K> b, int quarter,
+                 bool accumulate) {
     constexpr int DEPTH = BOX_BYTES / sizeof(T) / 4;
     defer_products<DEPTH>(
         d, 256, [a, quarter](int line, int k) { return a.template at<T>(line, quarter, k); },
         [b, quarter](int line, int k) { return b.template at<T>(line, quarter, k); }, accumulate);
 }
 
-inline void wgmma_wide(float (&d)[128], const float (&a)[4], BoxOperand<true> b, int quarter,
-                       bool accumulate) {
+inline void wgmma_boxes(float (&d)[128], const float (&a)[4], BoxOperand<true> b, int quarter,
+                        bool accumulate) {
     defer_tf32_products(
         d, 256, a, [b, quarter](int line, int k) { return b.at<Tf32>(line, quarter, k); }, accumulate);
 }

@@ -79,7 +79,7 @@ struct SharedOperand {
     }
 };
 
-inline void show_stores_to_tensor_cores() {}
+inline void show_stores_to_async_readers() {}
 template <int N>
 void pin_registers(float (&/*d*/)[N]) {}
 inline void begin_products() {}
@@ -127,7 +127,7 @@ void defer_tf32_products(float *d, int lines, const float (&a)[4], ValueOfB b, b
     float rows[2][8];
     for (int i = 0; i < 16; i++)
         rows[i / 8][i % 8] =
-            emulator::cut_to_tf32(emulator::bits_as<Floats<4>>(lanes[i % 4])[i % 8 / 4 * 2 + i / 8]);
+            emulator::cut_to_tf32(emulator::bits_as<Vector<4>>(lanes[i % 4])[i % 8 / 4 * 2 + i / 8]);
     emulator::defer([=] { add_products(d, lines, rows, b, accumulate); });
 }
 

@@ -10,10 +10,10 @@ T load_narrow_if(bool present, const T *from) {
     return present ? *from : T{};
 }
 
-using Words = Floats<4, uint32_t>;
+using Words = Vector<4, uint32_t>;
 
 inline Words load_words_if(bool present, const void *from) {
-    return present ? load_floats<4>(static_cast<const uint32_t *>(from)) : Words{};
+    return present ? load_vector<4>(static_cast<const uint32_t *>(from)) : Words{};
 }
 
 template <class T>

@@ -72,6 +72,7 @@ using std::fma;
 inline unsigned atomicAdd(unsigned *counter, unsigned step) { return (*counter += step) - step; }
 
 #include "common/launch_shape.cuh"
+#include "common/vector.cuh"
 
 namespace tilemark {
 
@@ -96,15 +97,15 @@ T &shared_memory() {
 }
 
 template <int N, class T>
-Floats<N, T> load_floats(const T *from) {
-    emulator::require_alignment(from, sizeof(Floats<N, T>));
-    return *reinterpret_cast<const Floats<N, T> *>(from);
+Vector<N, T> load_vector(const T *from) {
+    emulator::require_alignment(from, sizeof(Vector<N, T>));
+    return *reinterpret_cast<const Vector<N, T> *>(from);
 }
 
 template <int N, class T>
-void store_floats(T *to, Floats<N, T> values) {
+void store_vector(T *to, Vector<N, T> values) {
     emulator::require_alignment(to, sizeof values);
-    *reinterpret_cast<Floats<N, T> *>(to) = values;
+    *reinterpret_cast<Vector<N, T> *>(to) = values;
 }
 
 } // namespace tilemark

@@ -56,7 +56,7 @@ struct CachePolicy {
 inline float load_if(bool present, const float *from, CachePolicy /*policy*/) {
     return load_if(present, from);
 }
-inline Floats<4> load_four(const float *from, CachePolicy /*policy*/) { return load_floats<4>(from); }
+inline Vector<4> load_four(const float *from, CachePolicy /*policy*/) { return load_vector<4>(from); }
 
 // The destination holds NaN until the copy is waited for.
 template <class T>
@@ -80,8 +80,8 @@ void wait_for_copies() {
     emulator::finish_deferred_groups(PENDING);
 }
 
-inline Floats<4> load_relaxed(const float *from) { return load_floats<4>(from); }
-inline void store_relaxed(float *to, Floats<4> four) { store_floats(to, four); }
+inline Vector<4> load_relaxed(const float *from) { return load_vector<4>(from); }
+inline void store_relaxed(float *to, Vector<4> four) { store_vector(to, four); }
 inline void prefetch_to_l2(const void * /*address*/) {}
 
 inline void mma_tf32(float (&d)[4], const float (&a)[4], const float (&b)[2]) {
@@ -115,15 +115,15 @@ inline void mma_f64(double (&d)[4], const double (&a)[2], double b) {
                             emulator::bits_as<Fragments>(lanes[4 * (2 * t + i % 2) + k]).b, d[i]);
 }
 
-inline uint32_t round_to_halves(Floats<2> pair) {
+inline uint32_t round_to_halves(Vector<2> pair) {
     return emulator::round_to_half(pair[0]) | uint32_t{emulator::round_to_half(pair[1])} << 16;
 }
 
-inline uint32_t round_to_bfloats(Floats<2> pair) {
+inline uint32_t round_to_bfloats(Vector<2> pair) {
     return emulator::round_to_bfloat(pair[0]) | uint32_t{emulator::round_to_bfloat(pair[1])} << 16;
 }
 
-inline Floats<2> widen_halves(uint32_t halves) {
+inline Vector<2> widen_halves(uint32_t halves) {
     return {{emulator::widen_half(halves & 0xffff), emulator::widen_half(halves >> 16)}};
 }
 

@@ -6,7 +6,7 @@
 // Nothing is inverted, so the result has the stability of substitution.
 #include "recursive/recursive.cuh"
 
-#include "auto/gemm.cuh"
+#include "auto/best_gemm.cuh"
 #include "chain/small.cuh"
 
 namespace tilemark {

@@ -77,7 +77,7 @@ __device__ __forceinline__ void fill_stages(const Gemm<float> &gemm, bool read_o
                 stage.high[4 * first_half + i][line + slot][t] = pieces.high[0];
                 stage.low[4 * first_half + i][line + slot][t] = pieces.low[0];
             }
-        show_stores_to_tensor_cores();
+        show_stores_to_async_readers();
         filled.arrive();
     }
 }

@@ -37,7 +37,7 @@ struct SplitProduct {
 #pragma unroll
             for (int slot = 0; slot < 2 * HALVES; slot++) {
                 const auto values =
-                    load_floats<B_TILES>(&stage.b.at[k_of(slot)][seat.warp_column + B_TILES * seat.g]);
+                    load_vector<B_TILES>(&stage.b.at[k_of(slot)][seat.warp_column + B_TILES * seat.g]);
 #pragma unroll
                 for (int tile = 0; tile < B_TILES; tile++)
                     b[tile][slot / 2].set(slot % 2, values[tile]);
@@ -47,7 +47,7 @@ struct SplitProduct {
                 Pieces<4> a[2][HALVES];
 #pragma unroll
                 for (int slot = 0; slot < 2 * HALVES; slot++) {
-                    const auto values = load_floats<4>(&stage.a.at[k_of(slot)][seat.row(i)]);
+                    const auto values = load_vector<4>(&stage.a.at[k_of(slot)][seat.row(i)]);
 #pragma unroll
                     for (int row = 0; row < 4; row++)
                         a[row / 2][slot / 2].set(2 * (slot % 2) + row % 2, values[row]);

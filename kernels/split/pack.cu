@@ -108,14 +108,14 @@ __device__ Scaling scaling_for(Range range, int k) {
     return {power_of_two(shift), power_of_two(-shift), smallest < 0x1p-13F ? 8 * static_cast<float>(k) : 0};
 }
 
-__device__ __forceinline__ void write_chunk(const Floats<4> *quads, float scale, Chunk &to_high,
+__device__ __forceinline__ void write_chunk(const Vector<4> *quads, float scale, Chunk &to_high,
                                             Chunk &to_low) {
     Chunk high, low;
 #pragma unroll
     for (int i = 0; i < 8; i += 2) {
-        const Floats<2> scaled{{quads[i / 4][i % 4] * scale, quads[i / 4][i % 4 + 1] * scale}};
+        const Vector<2> scaled{{quads[i / 4][i % 4] * scale, quads[i / 4][i % 4 + 1] * scale}};
         high.pairs[i / 2] = round_to_halves(scaled);
-        const Floats<2> kept = widen_halves(high.pairs[i / 2]);
+        const Vector<2> kept = widen_halves(high.pairs[i / 2]);
         low.pairs[i / 2] =
             round_to_halves({{(scaled[0] - kept[0]) * LOW_SCALE, (scaled[1] - kept[1]) * LOW_SCALE}});
     }

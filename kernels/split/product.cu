@@ -36,8 +36,8 @@ __device__ __forceinline__ void for_each_tile(const Planes &planes, Visit visit)
 __device__ __forceinline__ bool is_hopeless(const Planes &planes, TilePosition tile) {
     static_assert(TILE == 4 * 32);
     const int64_t own = 4 * (threadIdx.x % 32);
-    const Floats<4> rows = load_floats<4>(planes.a.unscale + int64_t{tile.row} * TILE + own);
-    const Floats<4> columns = load_floats<4>(planes.b.unscale + int64_t{tile.column} * TILE + own);
+    const Vector<4> rows = load_vector<4>(planes.a.unscale + int64_t{tile.row} * TILE + own);
+    const Vector<4> columns = load_vector<4>(planes.b.unscale + int64_t{tile.column} * TILE + own);
     bool any = false;
 #pragma unroll
     for (int i = 0; i < 4; i++)
@@ -132,8 +132,8 @@ __device__ __forceinline__ void unscale_and_judge(const Planes &planes, int row,
     marks[0] = marks[1] = 0;
     results.for_each([&](float &result, int i, int j) {
         const int quad = Results::row(i / 4 * 4);
-        const float unscale = load_floats<4>(row_unscale + quad)[i % 4] * column_unscale[Results::column(j)];
-        const float floor = load_floats<4>(row_floor + quad)[i % 4] + column_floor[Results::column(j)];
+        const float unscale = load_vector<4>(row_unscale + quad)[i % 4] * column_unscale[Results::column(j)];
+        const float floor = load_vector<4>(row_floor + quad)[i % 4] + column_floor[Results::column(j)];
         const bool sound = (fabsf(result) >= floor) & (unscale > 0) & (unscale < INFINITY);
         marks[j] |= sound ? 0 : 1U << i;
         result *= unscale;

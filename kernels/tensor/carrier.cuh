@@ -1,5 +1,4 @@
-// Carries an f16, bf16 or tf32 operand of any alignment through registers, into tiles whose lines run along
-// k.
+// Carries an f16, bf16 or tf32 operand of any alignment through registers, into tiles that run along k.
 #pragma once
 
 #include "common/problem.cuh"
@@ -41,7 +40,7 @@ public:
                 [](Words &run, const T *from, int present) { run = load_words_if(present > 0, from); });
         else
             for_each_run([](Words &run, const T *from, int present) {
-                Floats<RUN, T> values;
+                Vector<RUN, T> values;
 #pragma unroll
                 for (int e = 0; e < RUN; e++)
                     values[e] = load_narrow_if(e < present, from + e);
@@ -54,13 +53,13 @@ public:
     __device__ __forceinline__ void deliver(LineTile<T, LINES> &tile) const {
 #pragma unroll
         for (int i = 0; i < RUNS; i++) {
-            Floats<RUN, T> run;
+            Vector<RUN, T> run;
             memcpy(&run, &runs[i], sizeof run);
 #pragma unroll
             for (int e = 0; e < RUN; e++)
                 run[e] = as_operand(run[e]);
             if (along_k)
-                store_floats(&tile.at[line + i * (THREADS / 8)][k], run);
+                store_vector(&tile.at[line + i * (THREADS / 8)][k], run);
             else
 #pragma unroll
                 for (int e = 0; e < RUN; e++)
@@ -70,8 +69,7 @@ public:
 
 private:
     static constexpr int RUN = PER_VECTOR<T>, DEPTH = 8 * RUN, RUNS = LINES * 8 / THREADS;
-    // Across lines, a warp takes two runs at each of 16 values of k, and the block ACROSS runs at K_STEP
-    // values.
+    // Across lines, a warp takes two runs at each of 16 values of k, and the block ACROSS at each of K_STEP.
     static constexpr int ACROSS = least(THREADS / 16, LINES / RUN), K_STEP = THREADS / ACROSS,
                          DOWN = DEPTH / K_STEP;
     static_assert(RUNS * THREADS == LINES * 8 && DOWN * K_STEP == DEPTH);

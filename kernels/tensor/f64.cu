@@ -23,8 +23,8 @@ struct Fragments {
     // The sums of one vector of A with two columns.
     using Sums = double[PARTS][4];
 
-    Floats<2, double> a[DOWN];
-    Floats<PARTS, double> b[ACROSS];
+    Vector<2, double> a[DOWN];
+    Vector<PARTS, double> b[ACROSS];
 
     __device__ __forceinline__ void load(const typename Shape::Stage &stage, const Seat<Shape> &seat,
                                          int index) {
@@ -32,10 +32,10 @@ struct Fragments {
         const auto parts_of = [](const T &value) { return reinterpret_cast<const double *>(&value); };
 #pragma unroll
         for (int j = 0; j < ACROSS; j++)
-            b[j] = load_floats<PARTS>(parts_of(stage.b.at[k][seat.warp_column + 8 * j + seat.g]));
+            b[j] = load_vector<PARTS>(parts_of(stage.b.at[k][seat.warp_column + 8 * j + seat.g]));
 #pragma unroll
         for (int i = 0; i < DOWN; i++)
-            a[i] = load_floats<2>(parts_of(stage.a.at[k][seat.row(i * Shape::VECTOR)]));
+            a[i] = load_vector<2>(parts_of(stage.a.at[k][seat.row(i * Shape::VECTOR)]));
     }
 
     __device__ __forceinline__ void add_to(Sums (&sums)[DOWN][ACROSS]) const {

@@ -1,4 +1,4 @@
-// GEMM in f16, bf16 and tf32 by mma.sync: for shapes too small for Hopper's wide tile, and for other GPUs.
+// GEMM in f16, bf16 and tf32 by mma.sync: for shapes too small for the wgmma kernel, and for other GPUs.
 #include "tensor/carrier.cuh"
 #include "tensor/direct_store.cuh"
 #include "tiled/kernel.cuh"
@@ -48,7 +48,7 @@ struct OnTensorCores {
 #pragma unroll
         for (int first = 0; first < STEP_WORDS / 4; first += 4) {
             const auto words = [&](const T *line) {
-                return load_floats<4>(reinterpret_cast<const uint32_t *>(line) + 8 * Sums::t() + first);
+                return load_vector<4>(reinterpret_cast<const uint32_t *>(line) + 8 * Sums::t() + first);
             };
             Words b[Sums::ACROSS];
 #pragma unroll

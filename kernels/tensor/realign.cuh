@@ -8,7 +8,7 @@ namespace tilemark::tensor {
 
 template <class T>
 struct Realignment {
-    static constexpr int THREADS = 256, RUN = 16 / sizeof(T), RUNS = 4;
+    static constexpr int THREADS = 256, RUN = PER_VECTOR<T>, RUNS = 4;
 
     View<const T> from;
     int rows, columns, entries;
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(Realignment<T>::THREADS) realign(Realignment<T
         static_cast<int>(strip % job.blocks_across()) * job.column_step() * RUNS + thread / job.runs_together;
     follow_earlier_work();
 
-    Floats<RUN, T> runs[RUNS];
+    Vector<RUN, T> runs[RUNS];
 #pragma unroll
     for (int j = 0; j < RUNS; j++) {
         const int column = first + j * job.column_step(), rows = column < job.columns ? job.rows - row : 0;
@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(Realignment<T>::THREADS) realign(Realignment<T
 #pragma unroll
     for (int j = 0; j < RUNS; j++)
         if (const int column = first + j * job.column_step(); row < job.rows && column < job.columns)
-            store_floats(&job.copy().entry(entry)(row, column), runs[j]);
+            store_vector(&job.copy().entry(entry)(row, column), runs[j]);
 }
 
 template <class T>

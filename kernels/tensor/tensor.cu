@@ -1,5 +1,5 @@
 // `tensor`: GEMM in the precisions that tensor cores multiply as they are.
-#include "auto/gemm.cuh"
+#include "auto/best_gemm.cuh"
 #include "common/family.cuh"
 #include "tensor/wgmma.cuh"
 
@@ -48,10 +48,10 @@ variant_list tensor_variants() {
         made.accepts = accepts;
         made.workspace = workspace;
         made.arithmetic = NARROW_ARITHMETIC<Half>;
-        made.tile_m = tensor::WIDE_ROWS;
-        made.tile_n = tensor::WIDE_COLUMNS;
+        made.tile_m = tensor::WGMMA_ROWS;
+        made.tile_n = tensor::WGMMA_COLUMNS;
         made.tile_k = 64;
-        made.shared_bytes = tensor::WIDE_SHARED_BYTES;
+        made.shared_bytes = tensor::WGMMA_SHARED_BYTES;
         return made;
     }();
     return {&row, 1};

@@ -8,7 +8,7 @@
 #include "common/epilogue.cuh"
 #include "common/ring.cuh"
 #include "tensor/direct_store.cuh"
-#include "tensor/wide_tile.cuh"
+#include "tensor/wgmma_tile.cuh"
 
 namespace tilemark::tensor {
 namespace {
@@ -19,7 +19,7 @@ static_assert(registers_suffice(WARPGROUP, FEEDER_REGISTERS, MULTIPLIER_REGISTER
 constexpr int BAND = 8; // Of pairs, whose tiles together are square.
 
 struct Stage {
-    Strip a[WIDE_ROWS / STRIP_LINES], b[WIDE_COLUMNS / STRIP_LINES];
+    Strip a[WGMMA_ROWS / STRIP_LINES], b[WGMMA_COLUMNS / STRIP_LINES];
 };
 
 struct Shared {
@@ -27,7 +27,7 @@ struct Shared {
     Strip outgoing[MULTIPLIERS][2];
     RingBarriers<STAGES> barriers;
 };
-static_assert(sizeof(Shared) == WIDE_SHARED_BYTES && WIDE_ROWS == MULTIPLIERS * STRIP_LINES);
+static_assert(sizeof(Shared) == WGMMA_SHARED_BYTES && WGMMA_ROWS == MULTIPLIERS * STRIP_LINES);
 
 template <class T>
 struct Job {
@@ -45,7 +45,7 @@ struct Job {
         for (int index = static_cast<int>(blockIdx.x); index < tiles; index += static_cast<int>(gridDim.x)) {
             const TilePosition at =
                 tile_position<BAND>(index / blocks % per_entry, cluster_rows, tile_columns);
-            visit(BoxCorner{(at.row * blocks + rank()) * WIDE_ROWS, at.column * WIDE_COLUMNS,
+            visit(BoxCorner{(at.row * blocks + rank()) * WGMMA_ROWS, at.column * WGMMA_COLUMNS,
                             index / blocks / per_entry});
         }
     }
@@ -88,7 +88,7 @@ __device__ __forceinline__ void feed(const Job<T> &job, Shared &shared) {
             filled.arrive_expecting(sizeof stage);
             Lie<T, A_ALONG_K>::load(stage.a, job.a, tile.row, k, a_entry, filled, 1);
 #pragma unroll 1
-            for (int line = 128 * job.rank(); line < WIDE_COLUMNS; line += 128 * job.blocks)
+            for (int line = 128 * job.rank(); line < WGMMA_COLUMNS; line += 128 * job.blocks)
                 Lie<T, B_ALONG_K>::load(&stage.b[line / STRIP_LINES], job.b, tile.column + line, k, b_entry,
                                         filled, job.blocks);
         }
@@ -105,7 +105,7 @@ __device__ __forceinline__ void multiply_step(Sums &sums, Strip &a, const Strip 
     if constexpr (A_THROUGH_REGISTERS<T, A_ALONG_K>)
 #pragma unroll
         for (int i = 0; i < 8; i++) {
-            const Floats<2> pair = load_floats<2>(&a.at<float>(sums.first_row, 4 * i + Sums::lane() % 4));
+            const Vector<2> pair = load_vector<2>(&a.at<float>(sums.first_row, 4 * i + Sums::lane() % 4));
             fragments[i / 2][i % 2 * 2] = pair[0];
             fragments[i / 2][i % 2 * 2 + 1] = pair[1];
         }
@@ -114,10 +114,10 @@ __device__ __forceinline__ void multiply_step(Sums &sums, Strip &a, const Strip 
 #pragma unroll
     for (int quarter = 0; quarter < 4; quarter++)
         if constexpr (A_THROUGH_REGISTERS<T, A_ALONG_K>)
-            wgmma_wide(sums.at, fragments[quarter], BoxOperand<true>(b), quarter, accumulate || quarter > 0);
+            wgmma_boxes(sums.at, fragments[quarter], BoxOperand<true>(b), quarter, accumulate || quarter > 0);
         else
-            wgmma_wide<T>(sums.at, BoxOperand<A_ALONG_K>(&a), BoxOperand<B_ALONG_K>(b), quarter,
-                          accumulate || quarter > 0);
+            wgmma_boxes<T>(sums.at, BoxOperand<A_ALONG_K>(&a), BoxOperand<B_ALONG_K>(b), quarter,
+                           accumulate || quarter > 0);
     commit_products();
     wait_for_products<0>();
     pin_registers(sums.at);
@@ -174,8 +174,8 @@ __global__ void __launch_bounds__(THREADS, 1) tensor_wgmma(const __grid_constant
 template <class T>
 bool pairing_pays(const Gemm<T> &gemm, const tilemark_device &device) {
     constexpr int FEWEST_ODD_ROWS = 17;
-    const int tile_rows = ceil_div(gemm.m, WIDE_ROWS);
-    return wide_tile_count(gemm) > device.multiprocessors &&
+    const int tile_rows = ceil_div(gemm.m, WGMMA_ROWS);
+    return wgmma_tile_count(gemm) > device.multiprocessors &&
            (tile_rows % 2 == 0 || tile_rows >= FEWEST_ODD_ROWS);
 }
 
@@ -184,8 +184,8 @@ Job<T> job_for(const Gemm<T> &gemm, const tilemark_device &device) {
     Job<T> job{};
     job.gemm = gemm;
     job.blocks = least(pairing_pays(gemm, device) ? 2 : 1, LARGEST_CLUSTER);
-    job.cluster_rows = ceil_div(gemm.m, job.blocks * WIDE_ROWS);
-    job.tile_columns = ceil_div(gemm.n, WIDE_COLUMNS);
+    job.cluster_rows = ceil_div(gemm.m, job.blocks * WGMMA_ROWS);
+    job.tile_columns = ceil_div(gemm.n, WGMMA_COLUMNS);
     job.tiles = job.blocks * job.cluster_rows * job.tile_columns * gemm.batch;
     job.steps = ceil_div(gemm.k, DEPTH<T>);
     job.c_in_boxes = writable_in_boxes(gemm);

@@ -5,12 +5,12 @@
 
 namespace tilemark::tensor {
 
-constexpr int WIDE_ROWS = 128, WIDE_COLUMNS = 256;
-constexpr size_t WIDE_SHARED_BYTES = 225 << 10;
+constexpr int WGMMA_ROWS = 128, WGMMA_COLUMNS = 256;
+constexpr size_t WGMMA_SHARED_BYTES = 225 << 10;
 
 template <class T>
-double wide_tile_count(const Gemm<T> &gemm) {
-    return 1.0 * ceil_div(gemm.m, WIDE_ROWS) * ceil_div(gemm.n, WIDE_COLUMNS) * gemm.batch;
+double wgmma_tile_count(const Gemm<T> &gemm) {
+    return 1.0 * ceil_div(gemm.m, WGMMA_ROWS) * ceil_div(gemm.n, WGMMA_COLUMNS) * gemm.batch;
 }
 
 // The tensor cores transpose only 16-bit values, and only A can take the way round through registers.

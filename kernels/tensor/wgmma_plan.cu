@@ -1,4 +1,4 @@
-// Plans a GEMM on the wide tile: which operands must be realigned first, and what it all costs.
+// Plans a GEMM by wgmma: which operands must be realigned first, and what it all costs.
 #include "tensor/wgmma_plan.cuh"
 
 #include "common/cost.cuh"
@@ -44,9 +44,9 @@ Gemm<T> with_readable_operands(Gemm<T> gemm, char *workspace, Visit visit) {
 template <class T>
 bool WgmmaGemm<T>::takes(const Gemm<T> &gemm, const tilemark_device &device) {
     constexpr int LARGEST = 1 << 29;
-    return device.architecture == 90 && device.shared_bytes >= WIDE_SHARED_BYTES && !gemm.empty() &&
+    return device.architecture == 90 && device.shared_bytes >= WGMMA_SHARED_BYTES && !gemm.empty() &&
            gemm.k > 0 && greatest(greatest(gemm.m, gemm.n), gemm.k) <= LARGEST &&
-           wide_tile_count(gemm) <= LARGEST;
+           wgmma_tile_count(gemm) <= LARGEST;
 }
 
 template <class T>
@@ -58,7 +58,7 @@ double WgmmaGemm<T>::time_us(const Gemm<T> &gemm, const tilemark_device &device)
     });
     const double steps = std::ceil(1.0 * gemm.k * sizeof(T) / 128);
     const double tile_us = STEP_US * steps + (writable_in_boxes(gemm) ? BOXED_RESULT_US : DIRECT_RESULT_US);
-    const double turns = std::ceil(wide_tile_count(gemm) / device.multiprocessors);
+    const double turns = std::ceil(wgmma_tile_count(gemm) / device.multiprocessors);
     return LAUNCH_US + START_US + realigning_us +
            overlapped(turns * tile_us, memory_us(gemm_bytes(gemm), device));
 }
@@ -84,7 +84,7 @@ template <class T>
 void WgmmaGemm<T>::describe(const Gemm<T> &gemm, tilemark_choice *choice) {
     bool realigned = false;
     with_readable_operands(gemm, nullptr, [&](const Realignment<T> &) { realigned = true; });
-    std::snprintf(choice->kernel, sizeof choice->kernel, "tensor %dx%d%s", WIDE_ROWS, WIDE_COLUMNS,
+    std::snprintf(choice->kernel, sizeof choice->kernel, "tensor %dx%d%s", WGMMA_ROWS, WGMMA_COLUMNS,
                   realigned ? ", realigned" : "");
     choice->arithmetic = NARROW_ARITHMETIC<T>;
 }

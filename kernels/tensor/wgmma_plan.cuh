@@ -1,4 +1,4 @@
-// GEMM in f16, bf16 and tf32 on Hopper's wide tile, for the dispatchers.
+// GEMM in f16, bf16 and tf32 by Hopper's wgmma, for the dispatchers.
 #pragma once
 
 #include "common/problem.cuh"

@@ -1,4 +1,4 @@
-// The GEMM kernel that `simt`, `split.mma` and FP64 `tensor` share. They differ in their product.
+// A block's share of a tiled GEMM, and the kernel that `simt`, `split.mma` and FP64 `tensor` build on it.
 #pragma once
 
 #include "tiled/plan.cuh"

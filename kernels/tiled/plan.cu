@@ -107,7 +107,7 @@ __global__ void __launch_bounds__(SUM_THREADS)
     if (column < gemm.n)
 #pragma unroll 8
         for (int slice = member; slice < slice_count; slice += team) {
-            const auto part = load_floats<VECTOR>(slices + int64_t{slice} * pitch * gemm.n);
+            const auto part = load_vector<VECTOR>(slices + int64_t{slice} * pitch * gemm.n);
             sums.for_each([&](Sum<T> &sum, int i, int) { sum += part[i]; });
         }
     for (int distance = teams; distance < 32; distance *= 2)

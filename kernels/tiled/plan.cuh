@@ -34,8 +34,7 @@ struct LayoutCost {
     double across_lines_ps; // An aligned operand whose neighbouring values belong to different lines.
     double unaligned_ps;    // An operand that cannot be read in vectors.
     double scattered_ps;    // A result that cannot be stored in vectors.
-    // Blocks that finish together all wait for C together. This share of its time in memory hides behind
-    // nothing.
+    // Blocks that finish together all wait for C together. This share of its time in memory is exposed.
     double exposed_results = 0;
 };
 

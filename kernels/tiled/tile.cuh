@@ -32,7 +32,7 @@ struct TileShape {
     struct Shared {
         union {
             Stage stages[STAGES];
-            Floats<VECTOR, T> handed_over[WARPS_K > 1 ? (WARPS_K - 1) * M *N / VECTOR : 1];
+            Vector<VECTOR, T> handed_over[WARPS_K > 1 ? (WARPS_K - 1) * M *N / VECTOR : 1];
         };
         typename Sums::Turntable turntables[WARPS_M * WARPS_N];
     };
@@ -82,14 +82,14 @@ __device__ __forceinline__ void settle_conjugates(const Gemm<T> &gemm, Sums &sum
 template <class T, class Sums>
 __device__ __forceinline__ void add_outer_product(const T *a, const T *b, bool conjugate_b, Sums &sums) {
     constexpr int HEIGHT = PER_VECTOR<T>, WIDTH = least(Sums::RUN, HEIGHT);
-    Floats<HEIGHT, T> rows[Sums::ROWS / HEIGHT];
-    Floats<WIDTH, T> columns[Sums::COLUMNS / WIDTH];
+    Vector<HEIGHT, T> rows[Sums::ROWS / HEIGHT];
+    Vector<WIDTH, T> columns[Sums::COLUMNS / WIDTH];
 #pragma unroll
     for (int i = 0; i < Sums::ROWS; i += HEIGHT)
-        rows[i / HEIGHT] = load_floats<HEIGHT>(a + Sums::row(i));
+        rows[i / HEIGHT] = load_vector<HEIGHT>(a + Sums::row(i));
 #pragma unroll
     for (int j = 0; j < Sums::COLUMNS; j += WIDTH)
-        columns[j / WIDTH] = load_floats<WIDTH>(b + Sums::column(j));
+        columns[j / WIDTH] = load_vector<WIDTH>(b + Sums::column(j));
 #pragma unroll
     for (int j = 0; j < Sums::COLUMNS; j++) {
         const T factor = conjugate_if(conjugate_b, columns[j / WIDTH][j % WIDTH]);

@@ -72,7 +72,7 @@ struct Rows : ForcedRows {
 
     Rows() {
         add_listed<Chain>("chain");
-        add_listed<Small>("small");
+        add_listed<SmallChain>("small");
         for (const size_t leaf_order : {32, 128})
             add_solve<ToLeaves>("recursive", leaf_order);
     }

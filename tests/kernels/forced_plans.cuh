@@ -1,5 +1,4 @@
-// What the plug-ins that force plans share. They are built for the GPU and for the emulator, as the kernels
-// are.
+// What the plug-ins that force plans share. Like the kernels, they are built for the GPU and the emulator.
 #pragma once
 
 #include "common/family.cuh"

@@ -10,7 +10,7 @@ template <class T>
 struct GemmPart {
     Gemm<T> gemm;
     TiledPlan<T> tiled;
-    bool by_hopper_gemm; // Then `split` or the wide tile of `tensor` runs, instead of the tiled plan.
+    bool by_hopper_gemm; // Then `split` or `tensor`'s wgmma kernel runs, instead of the tiled plan.
     double time_us;
 };
 

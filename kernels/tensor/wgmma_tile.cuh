@@ -53,7 +53,7 @@ __device__ __forceinline__ void store_in_boxes(const Sums &sums, float alpha, co
     constexpr int PER_STRIP = DEPTH<T> / 2;
     const bool copies = threadIdx.x % WARPGROUP == 0;
 #pragma unroll
-    for (int part = 0; part < WIDE_COLUMNS / DEPTH<T>; part++) {
+    for (int part = 0; part < WGMMA_COLUMNS / DEPTH<T>; part++) {
         Strip &strip = outgoing[part % 2];
         if (copies)
             wait_for_box_stores<1>();
@@ -63,7 +63,7 @@ __device__ __forceinline__ void store_in_boxes(const Sums &sums, float alpha, co
             T *first = &strip.at<T>(sums.first_row + sums.row(i), Sums::first_column() + i % 2);
             first[Sums::column(i / 4 * 4) * DEPTH<T>] = narrow<T>(alpha * sums.at[part * PER_STRIP + i]);
         }
-        show_stores_to_tensor_cores();
+        show_stores_to_async_readers();
         sync_warpgroup();
         if (copies) {
 #pragma unroll
