@@ -15,4 +15,6 @@ struct alignas(N * sizeof(T)) Vector {
 template <class T>
 constexpr int PER_VECTOR = 16 / sizeof(T);
 
+using Words = Vector<4, uint32_t>;
+
 } // namespace tilemark

@@ -5,35 +5,9 @@
 
 namespace tilemark {
 
-// Reads global memory, or gives zero and reads nothing. The compiler would spend a branch on this.
+// Writes a value of 2 or 4 bytes to global memory, or does nothing, without a branch.
 template <class T>
-__device__ __forceinline__ T load_narrow_if(bool present, const T *from) {
-    if constexpr (sizeof(T) == 2) {
-        T value{};
-        asm volatile(
-            "{.reg .pred present; setp.ne.b32 present, %2, 0; @present ld.global.L2::128B.b16 %0, [%1];}"
-            : "+h"(value.bits)
-            : "l"(from), "r"(int{present}));
-        return value;
-    } else {
-        return {load_if(present, reinterpret_cast<const float *>(from))};
-    }
-}
-
-using Words = Vector<4, uint32_t>;
-
-// The same for 16 aligned bytes.
-__device__ __forceinline__ Words load_words_if(bool present, const void *from) {
-    Words words{};
-    asm volatile("{.reg .pred present; setp.ne.b32 present, %5, 0;"
-                 " @present ld.global.L2::128B.v4.b32 {%0, %1, %2, %3}, [%4];}"
-                 : "+r"(words[0]), "+r"(words[1]), "+r"(words[2]), "+r"(words[3])
-                 : "l"(from), "r"(int{present}));
-    return words;
-}
-
-template <class T>
-__device__ __forceinline__ void store_narrow_if(bool present, T *to, T value) {
+__device__ __forceinline__ void store_if(bool present, T *to, T value) {
     if constexpr (sizeof(T) == 2)
         asm volatile(
             "{.reg .pred present; setp.ne.b32 present, %2, 0; @present st.global.b16 [%0], %1;}" ::"l"(to),

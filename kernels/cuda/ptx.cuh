@@ -25,6 +25,57 @@ __device__ __forceinline__ int64_t opaque(int64_t value) {
     return value;
 }
 
+// ---- Loads from global memory, under a condition. The compiler would spend a branch on each. ----
+
+// An instruction that runs where that operand is not zero.
+#define WHERE(operand, instruction)                                                                          \
+    "{.reg .pred present; setp.ne.b32 present, " operand ", 0; @present " instruction ";}"
+
+// Reads a value, or gives zero and reads nothing.
+__device__ __forceinline__ float load_if(bool present, const float *from) {
+    float value = 0;
+    asm volatile(WHERE("%2", "ld.global.L2::128B.f32 %0, [%1]") : "+f"(value) : "l"(from), "r"(int{present}));
+    return value;
+}
+
+// The same for every other element.
+template <class T>
+__device__ __forceinline__ T load_if(bool present, const T *from) {
+    if constexpr (sizeof(T) == 2) {
+        uint16_t bits = 0;
+        asm volatile(WHERE("%2", "ld.global.L2::128B.b16 %0, [%1]")
+                     : "+h"(bits)
+                     : "l"(from), "r"(int{present}));
+        return {bits};
+    } else if constexpr (sizeof(T) == 4) {
+        return {load_if(present, reinterpret_cast<const float *>(from))};
+    } else {
+        uint64_t words[sizeof(T) / 8] = {};
+        if constexpr (sizeof(T) == 8)
+            asm volatile(WHERE("%2", "ld.global.L2::128B.b64 %0, [%1]")
+                         : "+l"(words[0])
+                         : "l"(from), "r"(int{present}));
+        else
+            asm volatile(WHERE("%3", "ld.global.L2::128B.v2.b64 {%0, %1}, [%2]")
+                         : "+l"(words[0]), "+l"(words[1])
+                         : "l"(from), "r"(int{present}));
+        T value;
+        memcpy(&value, words, sizeof value);
+        return value;
+    }
+}
+
+// The same for 16 aligned bytes that will be taken apart.
+__device__ __forceinline__ Words load_words_if(bool present, const void *from) {
+    Words words{};
+    asm volatile(WHERE("%5", "ld.global.L2::128B.v4.b32 {%0, %1, %2, %3}, [%4]")
+                 : "+r"(words[0]), "+r"(words[1]), "+r"(words[2]), "+r"(words[3])
+                 : "l"(from), "r"(int{present}));
+    return words;
+}
+
+// ---- Loads with a hint for L2 ----
+
 // Tells L2 whether data will be wanted again. Data that will not then replace each other, and leave the rest
 // of the cache where it is. It has no effect before sm_80.
 struct CachePolicy {
@@ -40,40 +91,11 @@ struct CachePolicy {
     }
 };
 
-// Reads global memory, or gives zero and reads nothing. The compiler would spend a branch on this.
-__device__ __forceinline__ float load_if(bool present, const float *from) {
-    float value = 0;
-    asm volatile("{.reg .pred present; setp.ne.b32 present, %2, 0; @present ld.global.L2::128B.f32 %0, [%1];}"
-                 : "+f"(value)
-                 : "l"(from), "r"(int{present}));
-    return value;
-}
-
-// The same for a value of 8 or 16 bytes.
-template <class T>
-__device__ __forceinline__ T load_if(bool present, const T *from) {
-    uint64_t words[sizeof(T) / 8] = {};
-    if constexpr (sizeof(T) == 8)
-        asm volatile(
-            "{.reg .pred present; setp.ne.b32 present, %2, 0; @present ld.global.L2::128B.b64 %0, [%1];}"
-            : "+l"(words[0])
-            : "l"(from), "r"(int{present}));
-    else
-        asm volatile("{.reg .pred present; setp.ne.b32 present, %3, 0;"
-                     " @present ld.global.L2::128B.v2.b64 {%0, %1}, [%2];}"
-                     : "+l"(words[0]), "+l"(words[1])
-                     : "l"(from), "r"(int{present}));
-    T value;
-    memcpy(&value, words, sizeof value);
-    return value;
-}
-
 __device__ __forceinline__ float load_if(bool present, const float *from,
                                          [[maybe_unused]] CachePolicy policy) {
 #if __CUDA_ARCH__ >= 800
     float value = 0;
-    asm volatile("{.reg .pred present; setp.ne.b32 present, %2, 0;"
-                 " @present ld.global.L2::cache_hint.L2::128B.f32 %0, [%1], %3;}"
+    asm volatile(WHERE("%2", "ld.global.L2::cache_hint.L2::128B.f32 %0, [%1], %3")
                  : "+f"(value)
                  : "l"(from), "r"(int{present}), "l"(policy.bits));
     return value;
@@ -81,6 +103,8 @@ __device__ __forceinline__ float load_if(bool present, const float *from,
     return load_if(present, from);
 #endif
 }
+
+#undef WHERE
 
 __device__ __forceinline__ Vector<4> load_four(const float *from, [[maybe_unused]] CachePolicy policy) {
 #if __CUDA_ARCH__ >= 800

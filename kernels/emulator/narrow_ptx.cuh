@@ -6,18 +6,7 @@
 namespace tilemark {
 
 template <class T>
-T load_narrow_if(bool present, const T *from) {
-    return present ? *from : T{};
-}
-
-using Words = Vector<4, uint32_t>;
-
-inline Words load_words_if(bool present, const void *from) {
-    return present ? load_vector<4>(static_cast<const uint32_t *>(from)) : Words{};
-}
-
-template <class T>
-void store_narrow_if(bool present, T *to, T value) {
+void store_if(bool present, T *to, T value) {
     if (present)
         *to = value;
 }

@@ -44,9 +44,14 @@ namespace tilemark {
 inline void follow_earlier_work() {}
 
 inline int64_t opaque(int64_t value) { return value; }
+
 template <class T>
 T load_if(bool present, const T *from) {
-    return present ? *from : 0;
+    return present ? *from : T{};
+}
+
+inline Words load_words_if(bool present, const void *from) {
+    return present ? load_vector<4>(static_cast<const uint32_t *>(from)) : Words{};
 }
 
 struct CachePolicy {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/problem.cuh"
-#include "narrow_ptx.cuh"
 
 namespace tilemark::tensor {
 
@@ -43,7 +42,7 @@ public:
                 Vector<RUN, T> values;
 #pragma unroll
                 for (int e = 0; e < RUN; e++)
-                    values[e] = load_narrow_if(e < present, from + e);
+                    values[e] = load_if(e < present, from + e);
                 memcpy(&run, &values, sizeof run);
             });
         source += DEPTH * (along_k ? 1 : stride);

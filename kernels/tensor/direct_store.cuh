@@ -26,10 +26,9 @@ __device__ __forceinline__ void store_directly(const Sums &sums, const Gemm<T> &
             values[i] = gemm.alpha * sums.at[first + i];
         if (gemm.beta != 0)
             for_each([&](float &value, const T *place, bool present) {
-                value = fmaf(gemm.beta, widen(load_narrow_if(present, place)), value);
+                value = fmaf(gemm.beta, widen(load_if(present, place)), value);
             });
-        for_each(
-            [&](float value, T *place, bool present) { store_narrow_if(present, place, narrow<T>(value)); });
+        for_each([&](float value, T *place, bool present) { store_if(present, place, narrow<T>(value)); });
     }
 }
 

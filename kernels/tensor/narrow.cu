@@ -1,4 +1,5 @@
 // GEMM in f16, bf16 and tf32 by mma.sync: for shapes too small for the wgmma kernel, and for other GPUs.
+#include "narrow_ptx.cuh"
 #include "tensor/carrier.cuh"
 #include "tensor/direct_store.cuh"
 #include "tiled/kernel.cuh"

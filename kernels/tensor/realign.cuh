@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/problem.cuh"
-#include "narrow_ptx.cuh"
 
 namespace tilemark::tensor {
 
@@ -56,7 +55,7 @@ __global__ void __launch_bounds__(Realignment<T>::THREADS) realign(Realignment<T
         const T *from = &job.from.entry(entry)(row, column);
 #pragma unroll
         for (int i = 0; i < RUN; i++, from += job.from.row_stride)
-            runs[j][i] = load_narrow_if(i < rows, from);
+            runs[j][i] = load_if(i < rows, from);
     }
 #pragma unroll
     for (int j = 0; j < RUNS; j++)
