@@ -4,8 +4,8 @@
 
 void visit_families(void (*visit)(variant_list family)) {
     using namespace tilemark;
-    for (auto family : {naive_variants, matrixmul_variants, classic_variants, simt_variants, split_variants,
-                        tensor_variants, chain_variants, small_chain_variants, recursive_variants,
-                        auto_gemm_variants, auto_trsm_variants})
+    for (auto family :
+         {naive_variants, matrixmul_variants, classic_variants, simt_variants, split_variants,
+          tensor_variants, chain_variants, small_chain_variants, recursive_variants, auto_variants})
         visit(family());
 }

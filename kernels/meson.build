@@ -6,10 +6,10 @@ kernels_include = include_directories('.')
 portable_sources = [
   'families.cu',
   'tiled/plan.cu', 'simt/simt.cu', 'simt/wide.cu', 'tensor/f64.cu',
-  'auto/best_gemm.cu', 'auto/auto_gemm.cu',
+  'auto/best_gemm.cu', 'auto/auto.cu',
   'split/mma.cu', 'split/split.cu',
   'tensor/narrow.cu', 'tensor/tensor.cu',
-  'chain/chain.cu', 'chain/small.cu', 'recursive/recursive.cu', 'auto/auto_trsm.cu',
+  'chain/chain.cu', 'chain/small.cu', 'recursive/recursive.cu',
 ]
 hopper_sources = ['split/pack.cu', 'split/product.cu', 'split/repair.cu', 'split/fused.cu',
                   'tensor/wgmma.cu', 'tensor/wgmma_plan.cu']

@@ -17,7 +17,7 @@ const char *find_target(tilemark_op op, tilemark_device *device, const tilemark_
                attribute(cudaDevAttrMultiProcessorCount),
                static_cast<size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
                static_cast<size_t>(attribute(cudaDevAttrL2CacheSize))};
-    *variant = (op == TILEMARK_GEMM ? auto_gemm_variants() : auto_trsm_variants()).rows;
+    *variant = &auto_variants().rows[op];
     if (status == cudaSuccess && usable_architecture(*device) == 0)
         return "this GPU is older than any that libtilemark was built for";
     return message_of(status);

@@ -56,9 +56,9 @@ GemmPart<T> plan_part(const Gemm<T> &gemm, const tilemark_device &device) {
         consider(simt_family(T{}), device, part);
     if constexpr (std::is_same_v<T, float>) {
         if (is_data_centre_chip(device))
-            consider(split_mma_family(), device, part);
+            consider(split_mma_family(T{}), device, part);
         if (split_runs_on(device))
-            consider(split_fused_family(), device, part);
+            consider(split_fused_family(T{}), device, part);
     } else if constexpr (std::is_same_v<T, double> || std::is_same_v<T, Complex<double>>) {
         if (is_data_centre_chip(device))
             consider(tensor_family(T{}), device, part);

@@ -1,4 +1,4 @@
-// The fastest GEMM for a shape and a device, by the families' cost models.
+// The planner of the fastest GEMM, by all the families' cost models. See common/planner.cuh.
 #pragma once
 
 #include "tiled/plan.cuh"
@@ -20,6 +20,8 @@ template <class T>
 class BestGemm {
 public:
     BestGemm(const Gemm<T> &gemm, const tilemark_device &target);
+    BestGemm(const tilemark_problem &problem, const tilemark_device &target)
+        : BestGemm(gemm_of<T>(problem), target) {}
 
     double time_us() const;
     size_t workspace() const;

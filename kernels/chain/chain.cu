@@ -183,8 +183,8 @@ template class Chain<C64>;
 
 variant_list chain_variants() {
     static const tilemark_variant row = [] {
-        tilemark_variant made =
-            solver_row<Chain>("chain", "substitution in one launch, on CUDA cores; any size");
+        tilemark_variant made = planned_row<BlasElements, Chain>(
+            "chain", TILEMARK_TRSM, "substitution in one launch, on CUDA cores; any size");
         const ChainPlan typical = plan_of<float>(std::size(Table<float>::KERNELS) - 1, 4);
         made.tile_m = made.tile_k = typical.rows;
         made.tile_n = typical.width;

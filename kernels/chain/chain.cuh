@@ -1,7 +1,8 @@
-// TRSM in one launch, for the dispatchers. solver.cuh says what a solver is.
+// The planner of TRSM in one launch. See common/planner.cuh.
 #pragma once
 
-#include "chain/solver.cuh"
+#include "common/cost.cuh"
+#include "common/planner.cuh"
 
 #include <vector>
 

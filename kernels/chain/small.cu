@@ -134,11 +134,12 @@ template class SmallChain<Complex<double>>;
 
 variant_list small_chain_variants() {
     static const tilemark_variant row = [] {
-        tilemark_variant made = solver_row<SmallChain>(
-            "chain.small", "a thread for each right-hand side; triangles that fit in shared memory");
+        tilemark_variant made = planned_row<BlasElements, SmallChain>(
+            "chain.small", TILEMARK_TRSM,
+            "a thread for each right-hand side; triangles that fit in shared memory");
         made.accepts = [](const tilemark_call *call) {
-            return with_solver<SmallChain>(*call, [&](const auto &solver) {
-                return solver.fits(*call->device) ? nullptr : "the triangle does not fit in shared memory";
+            return with_planner<BlasElements, SmallChain>(*call, [&](const auto &planner) {
+                return planner.fits(*call->device) ? nullptr : "the triangle does not fit in shared memory";
             });
         };
         made.tile_m = made.tile_k = STEP;

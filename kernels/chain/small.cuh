@@ -1,4 +1,4 @@
-// TRSM with triangles that fit in shared memory, for the dispatchers. solver.cuh says what a solver is.
+// The planner of TRSM with triangles that fit in shared memory. See common/planner.cuh.
 #pragma once
 
 #include "chain/chain.cuh"

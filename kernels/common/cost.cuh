@@ -35,4 +35,11 @@ double gemm_bytes(const Gemm<T> &gemm) {
     return operand_bytes(gemm) + result_bytes(gemm);
 }
 
+// The least that a solve moves: B in and out, and the triangle, in whole cache lines.
+template <class T>
+double trsm_bytes(const Trsm<T> &trsm) {
+    const double line_of_a = least<double>(trsm.order, trsm.order / 2.0 + 64.0 / sizeof(T));
+    return (line_of_a + 2.0 * trsm.n) * trsm.order * trsm.batch * sizeof(T);
+}
+
 } // namespace tilemark

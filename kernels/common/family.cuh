@@ -18,8 +18,7 @@ variant_list tensor_variants();
 variant_list chain_variants();
 variant_list small_chain_variants();
 variant_list recursive_variants();
-variant_list auto_gemm_variants();
-variant_list auto_trsm_variants();
+variant_list auto_variants(); // One row for each tilemark_op, in order.
 
 using Run = const char *(*)(const tilemark_call *, tilemark_choice *);
 

@@ -128,8 +128,8 @@ template class Recursive<Complex<float>>;
 template class Recursive<Complex<double>>;
 
 variant_list recursive_variants() {
-    static const tilemark_variant row =
-        solver_row<Recursive>("recursive", "chain solves joined by the fastest GEMM; any size");
+    static const tilemark_variant row = planned_row<BlasElements, Recursive>(
+        "recursive", TILEMARK_TRSM, "chain solves joined by the fastest GEMM; any size");
     return {&row, 1};
 }
 

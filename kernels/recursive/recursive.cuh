@@ -1,4 +1,4 @@
-// TRSM as solves and GEMM updates, for the dispatchers. chain/solver.cuh says what a solver is.
+// The planner of TRSM as solves and GEMM updates. See common/planner.cuh.
 #pragma once
 
 #include "common/problem.cuh"

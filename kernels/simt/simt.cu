@@ -28,23 +28,12 @@ const TiledFamily<float> &simt_family(float) {
     return family;
 }
 
+template <class T>
+using Simt = BestTiled<T, simt_family>;
+
 variant_list simt_variants() {
-    static const tilemark_variant row = [] {
-        tilemark_variant all =
-            tiled_row(simt_family(float{}), "register-tiled and pipelined, on CUDA cores; any size");
-        all.precisions = BlasElements::PRECISIONS;
-        all.workspace = [](const tilemark_call *call) {
-            return BlasElements::dispatch(call->problem->precision, [&](auto value) {
-                return tiled_workspace(simt_family(value), *call);
-            });
-        };
-        all.run = [](const tilemark_call *call, tilemark_choice *choice) {
-            return BlasElements::dispatch(call->problem->precision, [&](auto value) {
-                return run_tiled(simt_family(value), *call, choice);
-            });
-        };
-        return all;
-    }();
+    static const tilemark_variant row = tiled_row<BlasElements, Simt>(
+        simt_family(float{}), "register-tiled and pipelined, on CUDA cores; any size");
     return {&row, 1};
 }
 

@@ -215,7 +215,7 @@ const TiledKernel<float> KERNELS[] = {
 
 } // namespace
 
-const TiledFamily<float> &split_fused_family() {
+const TiledFamily<float> &split_fused_family(float) {
     static const TiledFamily<float> family{
         "split.fused", {TILEMARK_UNIT_TENSOR_TF32, 3}, KERNELS, std::size(KERNELS), {23.7, 38.8, 66.6}};
     return family;

@@ -96,7 +96,7 @@ const TiledKernel<float> KERNELS[] = {
 
 } // namespace
 
-const TiledFamily<float> &split_mma_family() {
+const TiledFamily<float> &split_mma_family(float) {
     static const TiledFamily<float> family{
         "split.mma", {TILEMARK_UNIT_TENSOR_TF32, 3}, KERNELS, std::size(KERNELS), {0, 10.7, 295}};
     return family;

@@ -84,9 +84,14 @@ const char *accepts_on_hopper(const tilemark_call *call) {
     return split_runs_on(*call->device) ? nullptr : "needs Hopper's wgmma instructions (sm_90)";
 }
 
+template <class T>
+using SplitMma = BestTiled<T, split_mma_family>;
+template <class T>
+using SplitFused = BestTiled<T, split_fused_family>;
+
 tilemark_variant split_mma_row() {
-    tilemark_variant row =
-        tiled_row(split_mma_family(), "three TF32 products, split in registers; any size, sm_80 and later");
+    tilemark_variant row = tiled_row<Elements<float>, SplitMma>(
+        split_mma_family(float{}), "three TF32 products, split in registers; any size, sm_80 and later");
     row.accepts = [](const tilemark_call *call) {
         return usable_architecture(*call->device) < 80 ? "needs TF32 tensor cores (sm_80 or later)" : nullptr;
     };
@@ -94,8 +99,9 @@ tilemark_variant split_mma_row() {
 }
 
 tilemark_variant split_fused_row() {
-    tilemark_variant row = tiled_row(
-        split_fused_family(), "three TF32 products by warpgroups, split on the way in; any size, sm_90");
+    tilemark_variant row = tiled_row<Elements<float>, SplitFused>(
+        split_fused_family(float{}),
+        "three TF32 products by warpgroups, split on the way in; any size, sm_90");
     row.accepts = accepts_on_hopper;
     return row;
 }

@@ -14,39 +14,23 @@ const char *accepts(const tilemark_call *call) {
                : "needs sm_80 or later in every precision but f16";
 }
 
-// In the narrow types, all that `auto` can choose from here is ours.
-size_t workspace(const tilemark_call *call) {
-    return TensorElements::dispatch(call->problem->precision, [&](auto element) {
-        using T = decltype(element);
-        if constexpr (IS_NARROW<T>)
-            return BestGemm<T>(gemm_of<T>(*call->problem), *call->device).workspace();
-        else
-            return tiled_workspace(tensor_family(element), *call);
-    });
-}
+template <class T>
+struct InDoubles : BestTiled<T, tensor_family> {
+    using BestTiled<T, tensor_family>::BestTiled;
+};
 
-const char *run(const tilemark_call *call, tilemark_choice *choice) {
-    return TensorElements::dispatch(call->problem->precision, [&](auto element) {
-        using T = decltype(element);
-        if constexpr (IS_NARROW<T>) {
-            const BestGemm<T> best(gemm_of<T>(*call->problem), *call->device);
-            best.describe(choice);
-            return best.run(*call);
-        } else {
-            return run_tiled(tensor_family(element), *call, choice);
-        }
-    });
-}
+// Wherever this variant takes a narrow type, all of `auto`'s kernels for it use tensor cores.
+template <class T>
+using Tensor = std::conditional_t<IS_NARROW<T>, BestGemm<T>, InDoubles<T>>;
 
 } // namespace
 
 variant_list tensor_variants() {
     static const tilemark_variant row = [] {
-        tilemark_variant made = batched_row<TensorElements>(
+        tilemark_variant made = planned_row<TensorElements, Tensor>(
             "tensor", TILEMARK_GEMM,
-            "native products on tensor cores; any size, sm_80 and later (f16: sm_75)", run);
+            "native products on tensor cores; any size, sm_80 and later (f16: sm_75)");
         made.accepts = accepts;
-        made.workspace = workspace;
         made.arithmetic = NARROW_ARITHMETIC<Half>;
         made.tile_m = tensor::WGMMA_ROWS;
         made.tile_n = tensor::WGMMA_COLUMNS;

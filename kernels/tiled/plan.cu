@@ -3,7 +3,6 @@
 
 #include "common/cost.cuh"
 #include "common/epilogue.cuh"
-#include "common/family.cuh"
 #include "ptx.cuh"
 
 namespace tilemark {
@@ -155,10 +154,6 @@ const char *launch_slices(const tilemark_call &call, const TiledKernel<T> &kerne
                   static_cast<const Sum<T> *>(call.workspace), slices, pitch, team);
 }
 
-const TiledFamily<float> &family_of(const tilemark_call *call) {
-    return *static_cast<const TiledFamily<float> *>(call->variant->user);
-}
-
 } // namespace
 
 template <class T>
@@ -211,20 +206,5 @@ template struct TiledPlan<Complex<double>>;
 template struct TiledPlan<Tf32>;
 template struct TiledPlan<Half>;
 template struct TiledPlan<BFloat>;
-
-tilemark_variant tiled_row(const TiledFamily<float> &family, const char *summary) {
-    tilemark_variant row = batched_row<Elements<float>>(
-        family.name, TILEMARK_GEMM, summary, [](const tilemark_call *call, tilemark_choice *choice) {
-            return run_tiled(family_of(call), *call, choice);
-        });
-    row.workspace = [](const tilemark_call *call) { return tiled_workspace(family_of(call), *call); };
-    row.user = &family;
-    row.arithmetic = family.arithmetic;
-    row.tile_m = family.kernels->m;
-    row.tile_n = family.kernels->n;
-    row.tile_k = family.kernels->depth;
-    row.shared_bytes = family.kernels->shared_bytes;
-    return row;
-}
 
 } // namespace tilemark

@@ -1,6 +1,7 @@
 // Choosing a tile and a number of slices of k for a GEMM, and running that choice.
 #pragma once
 
+#include "common/planner.cuh"
 #include "common/problem.cuh"
 
 namespace tilemark {
@@ -58,8 +59,8 @@ const TiledFamily<Complex<float>> &simt_family(Complex<float>);
 const TiledFamily<Complex<double>> &simt_family(Complex<double>);
 const TiledFamily<double> &tensor_family(double); // From sm_80.
 const TiledFamily<Complex<double>> &tensor_family(Complex<double>);
-const TiledFamily<float> &split_mma_family();
-const TiledFamily<float> &split_fused_family();
+const TiledFamily<float> &split_mma_family(float);
+const TiledFamily<float> &split_fused_family(float);
 template <class T>
 const TiledFamily<T> &narrow_family(const tilemark_device &device);
 
@@ -79,22 +80,33 @@ struct TiledPlan {
     void describe(tilemark_choice *choice) const;
 };
 
-// A variant's `workspace` and `run`, by the family's best plan.
-template <class T>
-size_t tiled_workspace(const TiledFamily<T> &family, const tilemark_call &call) {
-    const Gemm<T> gemm = gemm_of<T>(*call.problem);
-    return TiledPlan<T>::best(family, gemm, *call.device).workspace(gemm);
-}
+// The planner of one family. See common/planner.cuh.
+template <class T, const TiledFamily<T> &(*FAMILY)(T)>
+class BestTiled {
+public:
+    BestTiled(const tilemark_problem &problem, const tilemark_device &device)
+        : gemm(gemm_of<T>(problem)), plan(TiledPlan<T>::best(FAMILY(T{}), gemm, device)) {}
 
-template <class T>
-const char *run_tiled(const TiledFamily<T> &family, const tilemark_call &call, tilemark_choice *choice) {
-    const Gemm<T> gemm = gemm_of<T>(*call.problem);
-    const auto plan = TiledPlan<T>::best(family, gemm, *call.device);
-    plan.describe(choice);
-    return plan.run(call, gemm);
-}
+    double time_us() const { return plan.time_us; }
+    size_t workspace() const { return plan.workspace(gemm); }
+    const char *run(const tilemark_call &call) const { return plan.run(call, gemm); }
+    void describe(tilemark_choice *choice) const { plan.describe(choice); }
 
-// The registry row of an FP32 family, showing its first kernel's tile.
-tilemark_variant tiled_row(const TiledFamily<float> &family, const char *summary);
+private:
+    Gemm<T> gemm;
+    TiledPlan<T> plan;
+};
+
+// The row of a family, which shows its first FP32 kernel.
+template <class Types, template <class> class Planner>
+tilemark_variant tiled_row(const TiledFamily<float> &family, const char *summary) {
+    tilemark_variant row = planned_row<Types, Planner>(family.name, TILEMARK_GEMM, summary);
+    row.arithmetic = family.arithmetic;
+    row.tile_m = family.kernels->m;
+    row.tile_n = family.kernels->n;
+    row.tile_k = family.kernels->depth;
+    row.shared_bytes = family.kernels->shared_bytes;
+    return row;
+}
 
 } // namespace tilemark

@@ -21,7 +21,7 @@ TiledPlan<T> tiled_plan(const tilemark_call *call) {
 template <class T>
 const char *accepts_tiled(const tilemark_call *call) {
     const auto &plan = forced<TiledPlan<T>>(call);
-    const bool needs_hopper = static_cast<const void *>(plan.family) == &split_fused_family();
+    const bool needs_hopper = static_cast<const void *>(plan.family) == &split_fused_family(float{});
     if ((needs_hopper && !split_runs_on(*call->device)) ||
         (plan.family->arithmetic.unit != TILEMARK_UNIT_CORES && usable_architecture(*call->device) < 80))
         return "needs a newer GPU";
@@ -98,8 +98,8 @@ struct Rows : ForcedRows {
         add_simt<double>("f64.simt");
         add_simt<Complex<float>>("c32.simt");
         add_simt<Complex<double>>("c64.simt");
-        add_family("split.mma", split_mma_family());
-        add_family("split.fused", split_fused_family());
+        add_family("split.mma", split_mma_family(float{}));
+        add_family("split.fused", split_fused_family(float{}));
         add_family("f64.tensor", tensor_family(double{}));
         add_family("c64.tensor", tensor_family(Complex<double>{}));
         add_narrow<Tf32>("tf32");
