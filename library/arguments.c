@@ -41,32 +41,60 @@ static const char *fault_in_choices(const tilemark_problem *p) {
     return first_broken(rules, sizeof rules / sizeof *rules);
 }
 
-// The least leading dimension of a matrix that is rows x columns once `trans` is applied.
-static int64_t line_length(const tilemark_problem *p, tilemark_trans trans, int64_t rows, int64_t columns) {
+// A batch of matrices as it lies in memory: lines of neighbouring elements, `ld` apart.
+typedef struct stored {
+    int64_t length, lines, ld, stride, batch;
+} stored;
+
+// The matrix is rows x columns once `trans` is applied.
+static stored stored_as(const tilemark_problem *p, tilemark_trans trans, int64_t rows, int64_t columns,
+                        int64_t ld, int64_t stride) {
     const bool along_columns = (p->layout == TILEMARK_COL_MAJOR) == (trans == TILEMARK_NO_TRANS);
-    const int64_t length = along_columns ? rows : columns;
-    return length > 1 ? length : 1;
+    return (stored){along_columns ? rows : columns, along_columns ? columns : rows, ld,
+                    p->batch == 1 ? 0 : stride, p->batch};
+}
+
+static bool holds_lines(stored s) { return s.ld >= 1 && s.ld >= s.length; }
+static double element_count(stored s) { return (double)s.length * (double)s.lines * (double)s.batch; }
+
+// From the first element to the last, in elements.
+static double span(stored s) {
+    return (double)s.length + (double)(s.lines - 1) * (double)s.ld + (double)(s.batch - 1) * (double)s.stride;
+}
+
+// Under 1 TiB, no index or count of blocks overflows, and Hopper's copy engine takes any stride.
+static bool within_reach(stored s, size_t element_bytes) {
+    const double most = 0x1p40 / (double)element_bytes;
+    return (double)s.ld < most && (element_count(s) == 0 || span(s) < most);
+}
+
+// Some overlaps are certain: of the entries' first lines, or of more elements than there are places.
+static bool may_be_apart(stored s) {
+    return s.batch == 1 || element_count(s) == 0 || (s.stride >= s.length && span(s) >= element_count(s));
 }
 
 static const char *fault_in_placement(const tilemark_problem *p) {
-    const bool gemm = p->op == TILEMARK_GEMM, single = p->batch == 1;
+    const bool gemm = p->op == TILEMARK_GEMM;
     const int64_t order = p->side == TILEMARK_LEFT ? p->m : p->n;
-    const int64_t a_line =
-        gemm ? line_length(p, p->transa, p->m, p->k) : line_length(p, p->transa, order, order);
-    const int64_t result_line = line_length(p, TILEMARK_NO_TRANS, p->m, p->n);
-    const int64_t b_line = gemm ? line_length(p, p->transb, p->k, p->n) : result_line;
-    const bool apart = single || p->m == 0 || p->n == 0 || (gemm ? p->stride_c : p->stride_b) >= result_line;
+    const stored a = stored_as(p, p->transa, gemm ? p->m : order, gemm ? p->k : order, p->lda, p->stride_a);
+    const stored b =
+        stored_as(p, gemm ? p->transb : TILEMARK_NO_TRANS, gemm ? p->k : p->m, p->n, p->ldb, p->stride_b);
+    const stored result = gemm ? stored_as(p, TILEMARK_NO_TRANS, p->m, p->n, p->ldc, p->stride_c) : b;
     const size_t bytes = geometry_element_bytes(p->precision);
     const rule rules[] = {
         {(uintptr_t)p->a % bytes == 0, "a is not aligned to the size of an element"},
-        {p->lda >= a_line, "lda is less than 1, or than a stored column (row-major: row) of A"},
+        {holds_lines(a), "lda is less than 1, or than a stored column (row-major: row) of A"},
         {(uintptr_t)p->b % bytes == 0, "b is not aligned to the size of an element"},
-        {p->ldb >= b_line, "ldb is less than 1, or than a stored column (row-major: row) of B"},
+        {holds_lines(b), "ldb is less than 1, or than a stored column (row-major: row) of B"},
         {!gemm || (uintptr_t)p->c % bytes == 0, "c is not aligned to the size of an element"},
-        {!gemm || p->ldc >= result_line, "ldc is less than 1, or than a column (row-major: row) of C"},
-        {single || p->stride_a >= 0, "stride_a is negative"},
-        {single || p->stride_b >= 0, "stride_b is negative"},
-        {apart, gemm ? "stride_c makes the results overlap" : "stride_b makes the results overlap"},
+        {holds_lines(result), "ldc is less than 1, or than a column (row-major: row) of C"},
+        {a.stride >= 0, "stride_a is negative"},
+        {b.stride >= 0, "stride_b is negative"},
+        {within_reach(a, bytes), "lda or stride_a spreads A over 1 TiB or more"},
+        {within_reach(b, bytes), "ldb or stride_b spreads B over 1 TiB or more"},
+        {within_reach(result, bytes), "ldc or stride_c spreads C over 1 TiB or more"},
+        {may_be_apart(result),
+         gemm ? "stride_c makes the results overlap" : "stride_b makes the results overlap"},
     };
     return first_broken(rules, sizeof rules / sizeof *rules);
 }

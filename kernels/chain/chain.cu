@@ -147,7 +147,7 @@ double Chain<T>::predict_us(const tilemark_device &device) const {
 template <class T>
 size_t Chain<T>::workspace() const {
     const Layout layout = layout_of(plan, trsm);
-    return layout.groups <= 1
+    return layout.groups <= 1 || trsm.alpha == 0
                ? 0
                : TICKET_BYTES + sizeof(T) * layout.panels * plan.width * layout.links * plan.rows;
 }

@@ -1,11 +1,16 @@
 # The library. On the host its calls run in the emulator; on a GPU they are libtilemark.so's own.
 
 test_dependencies = [runner_dep, cmocka_dep]
-test('library', executable('test_library_emulated', 'test_library.c', 'target_emulated.c', library_calls,
-                           include_directories: '../../library', dependencies: test_dependencies),
-     args: 'host', timeout: 120)
-test_library = executable('test_library', 'test_library.c', link_with: libtilemark, dependencies: test_dependencies)
-test('library on a GPU', with_gpu, args: [test_library, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 120)
+foreach stem, gpus : {'library': ['90'], 'placements': ['75', '86', '90', '100', '120']}
+  source = 'test_' + stem + '.c'
+  emulated = executable('test_' + stem + '_emulated', source, 'target_emulated.c', library_calls,
+                        include_directories: '../../library', dependencies: test_dependencies)
+  foreach gpu : gpus
+    test(stem + ' as sm_' + gpu, emulated, args: 'host', env: {'EMULATED_GPU': gpu}, timeout: 300)
+  endforeach
+  linked = executable('test_' + stem, source, link_with: libtilemark, dependencies: test_dependencies)
+  test(stem + ' on a GPU', with_gpu, args: [linked, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 120)
+endforeach
 
 test('library exports', find_program('exports.sh'), args: [libtilemark, files('../../kernels/tilemark.h')],
      suite: 'build')

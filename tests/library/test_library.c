@@ -1,9 +1,11 @@
-// The library's functions, against OpenBLAS on data that keep the arithmetic exact. Usage: test_library
-// host|cuda
+// The library's functions, against OpenBLAS on data that keep the arithmetic exact.
+// Usage: test_library host|cuda
 #include "precision.h"
 #include "runner/backend.h"
 
 #include <cblas.h>
+#include <math.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -78,6 +80,23 @@ static void trsm_takes_its_arguments_in_blas_order(void **state) {
     expect_and_release(a), expect_and_release(b);
 }
 
+// Returns NULL, or what went wrong.
+static void *run_problem(void *problem) {
+    return tilemark_run(&context, problem) ? (void *)context.message : NULL;
+}
+
+// On a GPU, from a thread that has never used CUDA.
+static void run_as_a_newcomer(tilemark_problem problem) {
+    void *failure = NULL;
+    pthread_t thread;
+    if (device == &host_backend)
+        failure = run_problem(&problem);
+    else if (pthread_create(&thread, NULL, run_problem, &problem) || pthread_join(thread, &failure))
+        fail_msg("could not run a thread");
+    if (failure)
+        fail_msg("%s", (char *)failure);
+}
+
 // The harness never makes these strides: every entry shares one A, and the results are stacked in one matrix.
 static void expect_a_shared_operand_and_stacked_results(tilemark_precision which, int size, int batch) {
     const size_t count = (size_t)size * size;
@@ -97,7 +116,7 @@ static void expect_a_shared_operand_and_stacked_results(tilemark_precision which
                                       .a = a.on_device,
                                       .b = b.on_device,
                                       .c = c.on_device};
-    assert_int_equal(tilemark_run(&context, &problem), TILEMARK_SUCCESS);
+    run_as_a_newcomer(problem);
     for (size_t entry = 0; entry < (size_t)batch; entry++)
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, size, size, size, 1, a.values, size,
                     b.values + entry * count, size, 0, c.values + entry * size, size * batch);
@@ -142,6 +161,46 @@ static void a_call_that_needs_more_workspace_says_how_much_and_writes_nothing(vo
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, M, M, K, 1, a.values, M, a.values, M, 1, c.values,
                 M);
     expect_and_release(a), expect_and_release(c);
+}
+
+static void a_solve_with_alpha_zero_needs_no_workspace(void **state) {
+    (void)state;
+    tilemark_problem problem = {.op = TILEMARK_TRSM, .m = 4000, .n = 4, .lda = 4000, .ldb = 4000, .batch = 1};
+    assert_int_equal(tilemark_workspace(&context, &problem), TILEMARK_SUCCESS);
+    assert_int_equal(context.needed_bytes, 0);
+    problem.alpha = one;
+    assert_int_equal(tilemark_workspace(&context, &problem), TILEMARK_SUCCESS);
+    assert_true(context.needed_bytes > 0);
+}
+
+// Sizes of every magnitude, up to those that no memory holds.
+static void a_product_is_refused_as_too_large_or_keeps_to_the_workspace_promised(void **state) {
+    (void)state;
+    int planned = 0;
+    for (int trial = 0; trial < 7000; trial++) {
+        const int64_t m = (int64_t)exp2(31 * drand48()), n = (int64_t)exp2(20 * drand48()),
+                      k = (int64_t)exp2(20 * drand48());
+        const tilemark_problem p = {.precision = trial % (TILEMARK_C64 + 1),
+                                    .m = m,
+                                    .n = n,
+                                    .k = k,
+                                    .alpha = one,
+                                    .lda = m,
+                                    .ldb = k,
+                                    .ldc = m,
+                                    .batch = trial % 2 ? 1 : (int64_t)exp2(20 * drand48()),
+                                    .stride_a = m * k,
+                                    .stride_b = k * n,
+                                    .stride_c = m * n};
+        if (tilemark_workspace(&context, &p)) {
+            assert_non_null(strstr(context.message, "1 TiB"));
+            continue;
+        }
+        assert_in_range(context.needed_bytes, 0,
+                        precisions[p.precision].bytes * p.batch * (m * k + k * n + m * n) + (64 << 20));
+        planned++;
+    }
+    assert_in_range(planned, 1000, 6000);
 }
 
 static void operands_that_are_not_read_may_be_null(void **state) {
@@ -192,6 +251,8 @@ static void a_bad_argument_is_named(void **state) {
     REFUSED(m, -1), REFUSED(n, INT64_C(1) << 31), REFUSED(k, -1), REFUSED(alpha, i), REFUSED(beta, i);
     REFUSED(lda, 1), REFUSED(ldb, 3), REFUSED(ldc, 1), REFUSED(batch, 0);
     REFUSED(stride_a, -8), REFUSED(stride_b, -8), REFUSED(stride_c, 1);
+    REFUSED(stride_c, 2), REFUSED(stride_c, 5);
+    REFUSED(lda, INT64_MAX), REFUSED(ldb, INT64_C(1) << 37), REFUSED(ldc, INT64_C(1) << 37);
     REFUSED(a, NULL), REFUSED(b, NULL), REFUSED(c, NULL);
     REFUSED(a, memory + 2), REFUSED(b, memory + 1), REFUSED(c, memory + 3);
     good.transa = TILEMARK_TRANS;
@@ -211,7 +272,8 @@ static void a_bad_argument_is_named(void **state) {
                               .a = memory,
                               .b = memory};
     REFUSED(precision, TILEMARK_F16), REFUSED(side, 2), REFUSED(uplo, 2), REFUSED(diag, 2);
-    REFUSED(lda, 2), REFUSED(ldb, 1), REFUSED(stride_b, 0), REFUSED(a, NULL), REFUSED(b, NULL);
+    REFUSED(lda, 2), REFUSED(ldb, 1), REFUSED(stride_b, 0), REFUSED(stride_b, 2), REFUSED(a, NULL),
+        REFUSED(b, NULL);
 
     expect_refusal(NULL, "problem");
     assert_int_equal(tilemark_run(NULL, &good), TILEMARK_BAD_ARGUMENT);
@@ -233,6 +295,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(trsm_takes_its_arguments_in_blas_order),
         cmocka_unit_test(a_batch_can_share_an_operand_and_interleave_its_results),
         cmocka_unit_test(a_call_that_needs_more_workspace_says_how_much_and_writes_nothing),
+        cmocka_unit_test(a_solve_with_alpha_zero_needs_no_workspace),
+        cmocka_unit_test(a_product_is_refused_as_too_large_or_keeps_to_the_workspace_promised),
         cmocka_unit_test(operands_that_are_not_read_may_be_null),
         cmocka_unit_test(a_bad_argument_is_named),
     };
