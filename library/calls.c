@@ -35,6 +35,13 @@ tilemark_status tilemark_workspace(tilemark_context *context, const tilemark_pro
     return status ? status : plan(context, problem, &device, &call);
 }
 
+// Kernels form addresses even in an operand that they never read, which C++ does not allow with NULL.
+static tilemark_problem with_every_pointer(tilemark_problem problem) {
+    problem.b = problem.b ? problem.b : problem.c;
+    problem.a = problem.a ? problem.a : problem.b;
+    return problem;
+}
+
 tilemark_status tilemark_run(tilemark_context *context, const tilemark_problem *problem) {
     tilemark_status status = begin(context, problem);
     if (status)
@@ -45,9 +52,10 @@ tilemark_status tilemark_run(tilemark_context *context, const tilemark_problem *
     if ((uintptr_t)context->workspace % WORKSPACE_ALIGNMENT != 0)
         return fail(context, TILEMARK_BAD_ARGUMENT, "workspace is not aligned to 256 bytes");
 
+    const tilemark_problem complete = with_every_pointer(*problem);
     tilemark_device device;
     tilemark_call call;
-    status = plan(context, problem, &device, &call);
+    status = plan(context, &complete, &device, &call);
     if (status)
         return status;
     if (context->needed_bytes > (context->workspace ? context->workspace_bytes : 0))
