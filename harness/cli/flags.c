@@ -153,7 +153,7 @@ static const flag fixed_flags[] = {
     {"plugin", "FILE.so", FLAGS_PLUGIN, "load more variants; may be repeated", add_path, FIELD(plugins)},
     {"device", "auto|cuda[:N]|host", FLAGS_DEVICE, "auto takes the first GPU, or else the host", set_device,
      0},
-    {"as-arch", "75|80", FLAGS_DEVICE, "choose kernels as on an older GPU", set_architecture,
+    {"as-arch", "75|80|90", FLAGS_DEVICE, "choose kernels as on that GPU generation", set_architecture,
      FIELD(settings.as_architecture)},
     {"seed", "N", FLAGS_DEVICE, "of the data; 1 by default", set_seed, FIELD(settings.seed)},
     {"check", "auto|full|fast", FLAGS_METHOD, "every element, or panels and projections", set_word,

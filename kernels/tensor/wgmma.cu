@@ -169,21 +169,11 @@ __global__ void __launch_bounds__(THREADS, 1) tensor_wgmma(const __grid_constant
     }
 }
 
-// Pairs take 2 us longer to start, so they are for work of more than one wave, and an odd row of tiles leaves
-// one block of its pair idle.
-template <class T>
-bool pairing_pays(const Gemm<T> &gemm, const tilemark_device &device) {
-    constexpr int FEWEST_ODD_ROWS = 17;
-    const int tile_rows = ceil_div(gemm.m, WGMMA_ROWS);
-    return wgmma_tile_count(gemm) > device.multiprocessors &&
-           (tile_rows % 2 == 0 || tile_rows >= FEWEST_ODD_ROWS);
-}
-
 template <class T>
 Job<T> job_for(const Gemm<T> &gemm, const tilemark_device &device) {
     Job<T> job{};
     job.gemm = gemm;
-    job.blocks = least(pairing_pays(gemm, device) ? 2 : 1, LARGEST_CLUSTER);
+    job.blocks = least(blocks_per_cluster(gemm, device), LARGEST_CLUSTER);
     job.cluster_rows = ceil_div(gemm.m, job.blocks * WGMMA_ROWS);
     job.tile_columns = ceil_div(gemm.n, WGMMA_COLUMNS);
     job.tiles = job.blocks * job.cluster_rows * job.tile_columns * gemm.batch;

@@ -8,9 +8,22 @@ namespace tilemark::tensor {
 constexpr int WGMMA_ROWS = 128, WGMMA_COLUMNS = 256;
 constexpr size_t WGMMA_SHARED_BYTES = 225 << 10;
 
+// Where clusters of that many blocks lie above each other, and so round up the rows.
 template <class T>
-double wgmma_tile_count(const Gemm<T> &gemm) {
-    return 1.0 * ceil_div(gemm.m, WGMMA_ROWS) * ceil_div(gemm.n, WGMMA_COLUMNS) * gemm.batch;
+double wgmma_tile_count(const Gemm<T> &gemm, int blocks) {
+    return 1.0 * blocks * ceil_div(gemm.m, blocks * WGMMA_ROWS) * ceil_div(gemm.n, WGMMA_COLUMNS) *
+           gemm.batch;
+}
+
+// Pairs take 2 us longer to start, so they are for work of more than one wave, and an odd row of tiles leaves
+// one block of its pair idle.
+template <class T>
+int blocks_per_cluster(const Gemm<T> &gemm, const tilemark_device &device) {
+    constexpr int FEWEST_ODD_ROWS = 17;
+    const int tile_rows = ceil_div(gemm.m, WGMMA_ROWS);
+    const bool pairs = wgmma_tile_count(gemm, 1) > device.multiprocessors &&
+                       (tile_rows % 2 == 0 || tile_rows >= FEWEST_ODD_ROWS);
+    return pairs ? 2 : 1;
 }
 
 // The tensor cores transpose only 16-bit values, and only A can take the way round through registers.

@@ -46,7 +46,7 @@ bool WgmmaGemm<T>::takes(const Gemm<T> &gemm, const tilemark_device &device) {
     constexpr int LARGEST = 1 << 29;
     return device.architecture == 90 && device.shared_bytes >= WGMMA_SHARED_BYTES && !gemm.empty() &&
            gemm.k > 0 && greatest(greatest(gemm.m, gemm.n), gemm.k) <= LARGEST &&
-           wgmma_tile_count(gemm) <= LARGEST;
+           wgmma_tile_count(gemm, 1) <= LARGEST;
 }
 
 template <class T>
@@ -58,7 +58,8 @@ double WgmmaGemm<T>::time_us(const Gemm<T> &gemm, const tilemark_device &device)
     });
     const double steps = std::ceil(1.0 * gemm.k * sizeof(T) / 128);
     const double tile_us = STEP_US * steps + (writable_in_boxes(gemm) ? BOXED_RESULT_US : DIRECT_RESULT_US);
-    const double turns = std::ceil(wgmma_tile_count(gemm) / device.multiprocessors);
+    const double turns =
+        std::ceil(wgmma_tile_count(gemm, blocks_per_cluster(gemm, device)) / device.multiprocessors);
     return LAUNCH_US + START_US + realigning_us +
            overlapped(turns * tile_us, memory_us(gemm_bytes(gemm), device));
 }

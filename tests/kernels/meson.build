@@ -25,3 +25,6 @@ foreach stem, prefix : {'every_plan': '', 'every_trsm_plan': 'trsm_'}
   test(name + ' on a GPU', with_gpu, args: [tilemark, forcing, gpu_plans, '--device', 'cuda'], suite: 'gpu',
        is_parallel: false, timeout: 300)
 endforeach
+
+test('cost models', executable('test_costs', 'test_costs.cpp', include_directories: '../../kernels/emulator',
+                               cpp_args: '-Wno-unknown-pragmas', dependencies: [kernels_dep, cmocka_dep]))
