@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); // A file-size limit is then an error like a full disk.
     error err = {0};
     exit_code code = dispatch((string_list){(const char **)argv + 1, (size_t)argc - 1}, &err);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !*err.message)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !(code && *err.message))
         code = worse(code, cannot_write("-", &err));
     if (code && *err.message)
         notice(err.message);

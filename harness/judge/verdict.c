@@ -21,7 +21,8 @@ const finding_type finding_types[FINDING_KIND_COUNT] = {
     [FINDING_INCOMPLETE] = {"incomplete", EXIT_UNMEASURED,
                             "Finish the run with `tilemark run --resume RESULT`."},
     [FINDING_NOTHING_RAN] = {"nothing ran", EXIT_UNMEASURED,
-                             "Choose variants that take these cases on this device: see `tilemark list`."},
+                             "Choose variants that take these cases on this device: see `tilemark list`. "
+                             "A shard is empty when there are more parts than cases."},
     [FINDING_INCOMPARABLE] = {"incomparable", EXIT_UNMEASURED,
                               "Record a whole baseline of this suite on this device by this method. Across "
                               "devices or methods, --relative-to cublas compares speed-ups."},

@@ -46,6 +46,7 @@ exit_code runner_open(const run_settings *settings, runner **opened, error *err)
     // A GPU that is there but cannot be opened is an error, not a reason to use the host.
     if (settings->device == DEVICE_AUTO && self->hello.none_of_its_kind) {
         self->settings.device = DEVICE_HOST;
+        *err = (error){0};
         code = start_worker(self, err);
     }
     if (code == EXIT_PASSED)

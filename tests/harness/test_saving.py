@@ -1,5 +1,6 @@
 """Rows are saved as they finish, and no file is ever left damaged."""
 
+import os
 import resource
 import shlex
 import signal
@@ -104,6 +105,17 @@ class Saving(ProgramTest):
         self.run_on_host("-f gemm --size 2 --variant naive --csv /dev/full", exits=4, says="No space left")
         (kept,) = self.files()
         self.tilemark("gate", kept)
+
+    def test_falling_back_to_the_host_hides_no_failure_and_is_blamed_for_none(self):
+        no_gpu = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+        command = [PROGRAM, *"run -f gemm --size 2 --variant naive --json r.json".split()]
+        with open("/dev/full", "wb") as full:
+            done = subprocess.run(command, cwd=self.folder, env=no_gpu, stdout=full, stderr=subprocess.PIPE,
+                                  encoding="utf-8", check=False)
+        self.assertEqual(done.returncode, 4)
+        self.assertIn("No space left", done.stderr)
+        done = self.tilemark(*"run -f trsm --size 2 --precision f16 --variant auto".split(), exits=4, env=no_gpu)
+        self.assertNotIn("tilemark: no GPU:", done.stderr)
 
     def test_no_output_overwrites_an_input(self):
         self.run_on_host(FLAGS)
