@@ -7,19 +7,19 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-VERDICTS = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
+ENDINGS = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
 
 
-def verdicts(log):
+def endings(log):
     """A log that is missing or empty means that the build failed, which counts as one failure."""
     lines = log.read_text().splitlines() if log.exists() else []
-    return [VERDICTS.get(json.loads(line)["result"], "failed") for line in lines] or ["failed"]
+    return [ENDINGS.get(json.loads(line)["result"], "failed") for line in lines] or ["failed"]
 
 
 def main(lint_status, *logs):
     counts = Counter(["passed" if lint_status == "0" else "failed"])
     for log in logs:
-        counts.update(verdicts(Path(log)))
+        counts.update(endings(Path(log)))
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
     return counts["failed"] != 0
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "operation.h"
-#include "support/string_list.h"
+#include "string_list.h"
 #include "tilemark.h"
 
 typedef struct test_case {

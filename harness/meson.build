@@ -1,22 +1,44 @@
-# Everything in front of the runner, and the program.
+# The runner with all that lies behind it; everything in front of it; and the program.
+
+commit_header = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unknown', command: [commit_script])
+
+runner_sources = files(
+  'result.c', 'settings.c', 'status.c', 'support/statistics.c',
+  'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/sensors.c',
+  'trial/buffers.c', 'trial/calls.c', 'trial/checks.c', 'trial/diagnosis.c', 'trial/extrapolation.c',
+  'trial/policy.c', 'trial/samples.c', 'trial/timing.c', 'trial/trial.c',
+  'worker/protocol.c', 'worker/worker.c',
+  'runner/catalog.c', 'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c',
+  'runner/selftest.c',
+)
+if have_cuda
+  runner_sources += [files('device/backend_cuda.c'), portable_nvcc.process('device/stream_tools.cu')]
+else
+  runner_sources += files('device/backend_no_cuda.c')
+endif
+
+runner_dependencies = [kernels_dep, reference_dep, cjson_dep, dependency('dl')]
+runner_library = static_library('runner', runner_sources, commit_header, dependencies: runner_dependencies)
+runner_dep = declare_dependency(link_with: runner_library, include_directories: '.',
+                                dependencies: runner_dependencies)
 
 harness_sources = files(
-  'support/files.c', 'support/json.c', 'support/json_members.c', 'support/lookup.c', 'support/memory.c',
-  'support/text.c',
+  'support/figures.c', 'support/files.c', 'support/json.c', 'support/json_members.c', 'support/lookup.c',
+  'support/memory.c', 'support/text.c', 'support/xml.c',
   'config/builtin.c', 'config/grid.c', 'config/keys.c', 'config/lineup.c', 'config/shipped.c',
   'config/suite.c', 'config/thresholds.c', 'config/values.c',
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
-  'judge/baseline.c', 'judge/comparison.c', 'judge/limits.c', 'judge/verdict.c',
-  'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
-  'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/result_view.c', 'output/verdict_view.c',
-  'output/html.c', 'output/xml.c',
+  'judge/baseline.c', 'judge/comparison.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
+  'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
+  'output/html.c', 'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/report.c',
+  'output/result_view.c', 'output/verdict_view.c',
 )
 command_sources = files(
-  'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c', 'cli/merge.c', 'cli/options.c',
-  'cli/plan.c', 'cli/progress.c', 'cli/prospects.c', 'cli/recorder.c', 'cli/resume.c', 'cli/run.c', 'cli/saved.c',
-  'cli/shard.c',
+  'cli/agenda.c', 'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c', 'cli/merge.c',
+  'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
+  'cli/run.c', 'cli/saved.c', 'cli/shard.c',
 )
 
 # A relative path, so that an installed tree can be moved.
@@ -37,7 +59,7 @@ foreach folder : (have_cuda ? toolkit_libraries : []) + [openblas_dep.get_variab
   endif
 endforeach
 
-tilemark = executable('tilemark', 'cli/main.c', commit_header, include_directories: 'runner',
+tilemark = executable('tilemark', 'cli/main.c', commit_header,
                       c_args: '-DTILEMARK_VERSION="@0@"'.format(meson.project_version()),
                       dependencies: harness_dep, install: true, install_rpath: ':'.join(library_folders))
 

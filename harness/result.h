@@ -25,6 +25,9 @@ typedef struct outcome {
     char throttle_reasons[64];
 } outcome;
 
+// An outcome in which nothing is measured yet.
+outcome blank_outcome(row_status status);
+
 // A limit that is not set is NaN; an empty list narrows nothing.
 typedef struct threshold_rule {
     double min_gflops, min_speedup, max_error, max_slowdown;

@@ -36,14 +36,14 @@ const char *checker_declines(const tilemark_problem *problem, pattern_id data) {
 
 bool is_large(const tilemark_problem *problem) { return problem_flops(problem) > MOST_FLOPS_IN_FULL; }
 
-static const oracle *oracle_of(const checker *self) { return operations[self->data.problem.op].oracle; }
+static const oracle *oracle_of(const checker *self) { return oracles[self->data.problem.op]; }
 
 static matrix answer_view(const checker *self, void *answer) {
     const tilemark_problem *problem = &self->data.problem;
     return oracle_of(self)->view(problem, operations[problem->op].output, answer);
 }
 
-// ---- The plan ----
+// ---- The arrangement of memory ----
 
 // Hands out consecutive pieces of memory. Without a base it only counts.
 typedef struct arena {
@@ -62,22 +62,22 @@ static matrix allocated(arena *from, matrix shape_only) {
     return shape_only;
 }
 
-static panel plan_panel(arena *memory, const equation *of, block area) {
-    panel planned = {.area = area, .entries = of->target.batch};
+static panel arrange_panel(arena *memory, const equation *of, submatrix area) {
+    panel made = {.area = area, .entries = of->target.batch};
     if (!of->is_solve && of->left.columns > MOST_TERMS_NOT_KEPT) {
         matrix kept = {.type = oracle_precision(of->type),
                        .rows = area.rows,
                        .columns = area.columns,
-                       .batch = planned.entries};
-        planned.sums = allocated(memory, kept);
+                       .batch = made.entries};
+        made.sums = allocated(memory, kept);
         kept.type = &precisions[TILEMARK_F64];
-        planned.bounds = allocated(memory, kept);
+        made.bounds = allocated(memory, kept);
     }
-    return planned;
+    return made;
 }
 
 // The first and last rows and columns, where ragged tiles are, and one random panel each way.
-static void plan_fast_check(checker *self, arena *memory, const equation *of) {
+static void arrange_fast_check(checker *self, arena *memory, const equation *of) {
     const int64_t rows = of->target.rows, columns = of->target.columns;
     const int64_t height = rows < PANEL_WIDTH ? rows : PANEL_WIDTH;
     const int64_t width = columns < PANEL_WIDTH ? columns : PANEL_WIDTH;
@@ -86,8 +86,10 @@ static void plan_fast_check(checker *self, arena *memory, const equation *of) {
     const int64_t lefts[] = {0, columns - width,
                              (int64_t)(random_bits(key, 1) % (uint64_t)(columns - width + 1))};
     for (int i = 0; i < MAX_PANELS / 2; i++) {
-        self->panels[self->panel_count++] = plan_panel(memory, of, (block){0, tops[i], 0, height, columns});
-        self->panels[self->panel_count++] = plan_panel(memory, of, (block){0, 0, lefts[i], rows, width});
+        self->panels[self->panel_count++] =
+            arrange_panel(memory, of, (submatrix){0, tops[i], 0, height, columns});
+        self->panels[self->panel_count++] =
+            arrange_panel(memory, of, (submatrix){0, 0, lefts[i], rows, width});
     }
 
     self->projection.key = dataset_key(&self->data, STREAM_WEIGHTS);
@@ -96,7 +98,7 @@ static void plan_fast_check(checker *self, arena *memory, const equation *of) {
     if (!is_zero(of->beta))
         self->projection.addend = allocated(memory, folded_shape(&of->addend));
     self->projection.target = allocated(memory, folded_shape(&of->target));
-    self->projected = plan_panel(memory, of, whole(&self->projection.target));
+    self->projected = arrange_panel(memory, of, whole(&self->projection.target));
 }
 
 // A sum hides small elements beside large ones, and a small error beside the rounding of a narrow result.
@@ -105,7 +107,7 @@ static bool can_project(const dataset *data) {
     return !patterns[data->pattern].uneven && !(is_narrow && is_exact(data));
 }
 
-static void plan(checker *self, const dataset *data, bool fast, arena *memory) {
+static void arrange(checker *self, const dataset *data, bool fast, arena *memory) {
     *self = (checker){.data = *data, .fast = fast && can_project(data), .limit = error_limit(data)};
     double largest = ALIGNMENT;
     for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
@@ -122,28 +124,28 @@ static void plan(checker *self, const dataset *data, bool fast, arena *memory) {
     const equation of = oracle_of(self)->equation_for(&self->data, &answer);
     self->fast &= matrix_bytes(&answer) > 0;
     if (self->fast)
-        plan_fast_check(self, memory, &of);
+        arrange_fast_check(self, memory, &of);
     else
-        self->panels[self->panel_count++] = plan_panel(memory, &of, whole(&answer));
+        self->panels[self->panel_count++] = arrange_panel(memory, &of, whole(&answer));
 }
 
 double checker_bytes(const dataset *data, bool fast) {
     checker trial;
     arena counted = {0};
-    plan(&trial, data, fast, &counted);
+    arrange(&trial, data, fast, &counted);
     return counted.used;
 }
 
 void checker_open(checker *self, const dataset *data, bool fast, void *memory) {
     arena pieces = {.base = memory};
-    plan(self, data, fast, &pieces);
+    arrange(self, data, fast, &pieces);
     oracle_of(self)->fill(&self->data, self->staging);
 }
 
 // ---- Judging ----
 
-// Projections only point at suspects: each is then compared element by element, so the verdict always rests
-// on the test ratio itself. Returns false if more are over the limit than were followed up.
+// Projections only point at suspects: each is then compared element by element, so the assessment always
+// rests on the test ratio itself. Returns false if more are over the limit than were followed up.
 static bool follow_projections(checker *self, const equation *of, findings *into) {
     const equation folded = project(&self->projection, of);
     findings suspects = {0};
@@ -154,7 +156,7 @@ static bool follow_projections(checker *self, const equation *of, findings *into
     return suspects.worst[WORST_KEPT - 1].ratio <= projected_limit(of->type, self->limit);
 }
 
-verdict checker_judge(checker *self, void *answer) {
+assessment checker_assess(checker *self, void *answer) {
     const matrix view = answer_view(self, answer);
     const equation of = oracle_of(self)->equation_for(&self->data, &view);
     findings found = {0};
@@ -177,5 +179,5 @@ verdict checker_judge(checker *self, void *answer) {
     }
     // Threads add in no fixed order. Rounding to a float drops the digits that would differ from run to run.
     const float relative = found.error_norm == 0 ? 0 : (float)(found.error_norm / found.expected_norm);
-    return (verdict){worst.ratio <= self->limit, fast, worst, of.is_solve, relative};
+    return (assessment){worst.ratio <= self->limit, fast, worst, of.is_solve, relative};
 }

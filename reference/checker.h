@@ -17,13 +17,13 @@ typedef struct checker {
     panel projected;
 } checker;
 
-typedef struct verdict {
+typedef struct assessment {
     bool passed;
     bool fast;             // False if every element was compared after all.
     deviation worst;       // With its row and column in the output as the problem names them.
     bool of_residual;      // `got` and `expected` are the two sides of a solve's equation.
     double relative_error; // In the Frobenius norm, over the finite elements compared.
-} verdict;
+} assessment;
 
 // NULL if such data can be made and checked, or else the reason why not.
 const char *checker_declines(const tilemark_problem *problem, pattern_id data);
@@ -38,4 +38,4 @@ double checker_bytes(const dataset *data, bool fast);
 void checker_open(checker *self, const dataset *data, bool fast, void *memory);
 
 // Judges an answer, which is stored as the dataset's operands are.
-verdict checker_judge(checker *self, void *answer);
+assessment checker_assess(checker *self, void *answer);

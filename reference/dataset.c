@@ -61,7 +61,7 @@ typedef struct filling {
     double (*value_at)(const site *);
 } filling;
 
-static void fill_plane(const filling *work, site at, block part, plane to) {
+static void fill_plane(const filling *work, site at, submatrix part, plane to) {
     const number_format *format = at.which == OPERAND_C ? at.type->stored : at.type->factors;
     const bool store_rounds = format == at.type->stored;
     // The last call halves operands. That is exact only if the smallest values are even multiples of a step.
@@ -80,18 +80,18 @@ static void fill_plane(const filling *work, site at, block part, plane to) {
         }
 }
 
-static void fill_block(void *context, block part, desk *mine) {
+static void fill_submatrix(void *context, submatrix part, desk *mine) {
     const filling *work = context;
     site at = work->common;
     at.matrix_key = random_bits(dataset_key(at.data, (int)at.which), (uint64_t)part.entry);
     for (at.part = 0; at.part < at.type->parts; at.part++)
         fill_plane(work, at, part, mine->tiles[0][at.part]);
-    write_block(work->to, part, mine->tiles[0]);
+    write_submatrix(work->to, part, mine->tiles[0]);
 }
 
 void fill_matrix(const dataset *data, operand which, const matrix *to, double (*value_at)(const site *)) {
     filling work = {{.data = data, .type = to->type, .which = which}, to, value_at};
-    for_each_block(whole(to), to->batch, fill_block, &work);
+    for_each_tile(whole(to), to->batch, fill_submatrix, &work);
 }
 
 line_kind special_line(int64_t index) {

@@ -1,31 +1,31 @@
-// Evaluates an equation: a block at a time with OpenBLAS, or one element in long double.
+// Evaluates an equation: a submatrix at a time with OpenBLAS, or one element in long double.
 #include "equation.h"
 
 #include <cblas.h>
 #include <complex.h>
 
 // Leaves them in the real plane.
-static void take_magnitudes(tile values, int parts, block part) {
+static void take_magnitudes(tile values, int parts, submatrix part) {
     for (int64_t j = 0; j < part.columns; j++)
         for (int64_t i = 0; i < part.rows; i++)
             values[REAL][j][i] = magnitude(tile_element(values, parts, i, j));
 }
 
-static void add_product(plane to, double sign, plane left, plane right, block part, int64_t depth) {
+static void add_product(plane to, double sign, plane left, plane right, submatrix part, int64_t depth) {
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)part.rows, (int)part.columns, (int)depth,
                 sign, left[0], TILE_PITCH, right[0], TILE_PITCH, 1, to[0], TILE_PITCH);
 }
 
-static void add_products(const equation *of, block part, tile *scratch) {
+static void add_products(const equation *of, submatrix part, tile *scratch) {
     const int parts = of->target.type->parts;
     const int64_t start = of->left.structure == UPPER_TRIANGLE ? part.row : 0;
     const int64_t end = of->left.structure == LOWER_TRIANGLE ? part.row + part.rows : of->left.columns;
     for (int64_t at = start; at < end; at += TILE) {
         const int64_t depth = tile_extent(at, end);
-        const block left = {part.entry, part.row, at, part.rows, depth};
-        const block right = {part.entry, at, part.column, depth, part.columns};
-        read_block(&of->left, left, scratch[LEFT]);
-        read_block(&of->right, right, scratch[RIGHT]);
+        const submatrix left = {part.entry, part.row, at, part.rows, depth};
+        const submatrix right = {part.entry, at, part.column, depth, part.columns};
+        read_submatrix(&of->left, left, scratch[LEFT]);
+        read_submatrix(&of->right, right, scratch[RIGHT]);
         // Like parts multiply to a real number, which is negated if they are both imaginary.
         for (int p = 0; p < parts; p++)
             for (int q = 0; q < parts; q++)
@@ -37,13 +37,13 @@ static void add_products(const equation *of, block part, tile *scratch) {
     }
 }
 
-static void clear(tile values, int parts, block part) {
+static void clear(tile values, int parts, submatrix part) {
     for (int p = 0; p < parts; p++)
         for (int64_t j = 0; j < part.columns; j++)
             memset(values[p][j], 0, (size_t)part.rows * sizeof(double));
 }
 
-void evaluate_block(const equation *of, block part, tile *scratch) {
+void evaluate_submatrix(const equation *of, submatrix part, tile *scratch) {
     const int parts = of->target.type->parts;
     const tilemark_scalar alpha = of->alpha, beta = of->beta;
     clear(scratch[SUMS], parts, part);
@@ -53,7 +53,7 @@ void evaluate_block(const equation *of, block part, tile *scratch) {
     if (is_zero(beta) && is_zero(minus(alpha, (tilemark_scalar){1, 0})))
         return;
     if (!is_zero(beta))
-        read_block(&of->addend, part, scratch[OPERAND]);
+        read_submatrix(&of->addend, part, scratch[OPERAND]);
     else
         clear(scratch[OPERAND], parts, part);
     for (int64_t j = 0; j < part.columns; j++)

@@ -16,9 +16,9 @@ typedef struct equation {
 // What each scratch tile holds. Once the product is formed, the factors' tiles are free for other operands.
 enum { SUMS, BOUNDS, LEFT, RIGHT, OPERAND = LEFT, SOLUTION = RIGHT };
 
-// Evaluates the left side over one block with OpenBLAS, in double precision, into the tile SUMS. BOUNDS gets
-// the same expression in magnitudes, and is real.
-void evaluate_block(const equation *of, block part, tile *scratch);
+// Evaluates the left side over one submatrix with OpenBLAS, in double precision, into the tile SUMS. BOUNDS
+// gets the same expression in magnitudes, and is real.
+void evaluate_submatrix(const equation *of, submatrix part, tile *scratch);
 
 // The magnitude of the difference between the two sides at one element, worked out in long double.
 double precise_error(const equation *of, int64_t entry, int64_t row, int64_t column);

@@ -10,5 +10,5 @@ void change_operand(const dataset *data, operand which, void *to);
 void undo_change(const dataset *data, void *answer);
 
 // A hash of an answer's values, in which zeros are all alike and so is all that is not finite. Two answers
-// with the same fingerprint get the same verdict, so the second needs no oracle.
+// with the same fingerprint get the same assessment, so the second needs no oracle.
 uint64_t answer_fingerprint(const dataset *data, void *answer);

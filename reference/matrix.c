@@ -1,4 +1,4 @@
-// Moves blocks between matrices and tiles, and shares the tiles of a matrix among threads.
+// Moves submatrices between matrices and tiles, and shares the tiles of a matrix among threads.
 #include "matrix.h"
 
 #include <cblas.h>
@@ -24,14 +24,14 @@ double matrix_bytes(const matrix *of) {
     return (double)of->rows * (double)of->columns * (double)of->batch * (double)of->type->bytes;
 }
 
-block whole(const matrix *of) { return (block){.rows = of->rows, .columns = of->columns}; }
+submatrix whole(const matrix *of) { return (submatrix){.rows = of->rows, .columns = of->columns}; }
 
 static void *element(const matrix *in, int64_t entry, int64_t row, int64_t column) {
     const int64_t within = in->by_rows ? row * in->columns + column : column * in->rows + row;
     return (char *)in->data + (size_t)(entry * in->rows * in->columns + within) * in->type->bytes;
 }
 
-static void apply_structure(const matrix *from, block part, tile to) {
+static void apply_structure(const matrix *from, submatrix part, tile to) {
     const bool below = part.row >= part.column + part.columns, above = part.column >= part.row + part.rows;
     if (from->structure == GENERAL || (from->structure == LOWER_TRIANGLE ? below : above))
         return;
@@ -42,13 +42,13 @@ static void apply_structure(const matrix *from, block part, tile to) {
                                  (tilemark_scalar){part.row + i == part.column + j, 0});
 }
 
-// The elements of a block that are consecutive in memory, and where they lie in a plane.
+// The elements of a submatrix that are consecutive in memory, and where they lie in a plane.
 typedef struct line {
     void *memory;
     int64_t length, first, step;
 } line;
 
-static line line_of(const matrix *in, block part, int64_t index) {
+static line line_of(const matrix *in, submatrix part, int64_t index) {
     if (in->by_rows)
         return (line){element(in, part.entry, part.row + index, part.column), part.columns, index,
                       TILE_PITCH};
@@ -85,13 +85,13 @@ static void write_line(const matrix *to, line at, tile from) {
     to->type->stored->store(at.memory, numbers, (size_t)(at.length * parts));
 }
 
-void read_block(const matrix *from, block part, tile to) {
+void read_submatrix(const matrix *from, submatrix part, tile to) {
     for (int64_t i = 0; i < (from->by_rows ? part.rows : part.columns); i++)
         read_line(from, line_of(from, part, i), to);
     apply_structure(from, part, to);
 }
 
-void write_block(const matrix *to, block part, tile from) {
+void write_submatrix(const matrix *to, submatrix part, tile from) {
     for (int64_t i = 0; i < (to->by_rows ? part.rows : part.columns); i++)
         write_line(to, line_of(to, part, i), from);
 }
@@ -111,9 +111,9 @@ void write_element(const matrix *to, int64_t entry, int64_t row, int64_t column,
 // ---- Threads ----
 
 typedef struct sweep {
-    block area;
+    submatrix area;
     int64_t down, across, count; // Tiles in each direction, and in all.
-    block_visitor *visit;
+    tile_visitor *visit;
     void *context;
     atomic_int_fast64_t next_tile;
     atomic_int next_thread;
@@ -128,16 +128,16 @@ static void *take_tiles(void *argument) {
     mine->thread = thread;
     for (int64_t index = work->next_tile++; index < work->count; index = work->next_tile++) {
         const int64_t row = index % work->down * TILE, column = index / work->down % work->across * TILE;
-        const block area = work->area;
-        const block part = {area.entry + index / work->down / work->across, area.row + row,
-                            area.column + column, tile_extent(row, area.rows),
-                            tile_extent(column, area.columns)};
+        const submatrix area = work->area;
+        const submatrix part = {area.entry + index / work->down / work->across, area.row + row,
+                                area.column + column, tile_extent(row, area.rows),
+                                tile_extent(column, area.columns)};
         work->visit(work->context, part, mine);
     }
     return NULL;
 }
 
-void for_each_block(block area, int64_t entries, block_visitor *visit, void *context) {
+void for_each_tile(submatrix area, int64_t entries, tile_visitor *visit, void *context) {
     sweep work = {.area = area,
                   .down = (area.rows + TILE - 1) / TILE,
                   .across = (area.columns + TILE - 1) / TILE,

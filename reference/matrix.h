@@ -17,9 +17,9 @@ typedef struct matrix {
 } matrix;
 
 // A rectangle in one matrix of a batch.
-typedef struct block {
+typedef struct submatrix {
     int64_t entry, row, column, rows, columns;
-} block;
+} submatrix;
 
 // A tile fits in a core's own cache. Its pitch is no power of two, so that walking along a row is quick too.
 enum { TILE = 256, TILE_PITCH = TILE + 8, SCRATCH_TILES = 4 };
@@ -43,7 +43,7 @@ matrix transposed(matrix from);
 // op(A), in BLAS's words.
 matrix with_op(matrix from, tilemark_trans op);
 double matrix_bytes(const matrix *of);
-block whole(const matrix *of);
+submatrix whole(const matrix *of);
 
 // How much of a tile is left of `total` from `start` on.
 static inline int64_t tile_extent(int64_t start, int64_t total) {
@@ -58,8 +58,8 @@ static inline bool is_stored(const matrix *in, int64_t row, int64_t column) {
 }
 
 // Reading gives the zeros and ones that the structure implies. Writing stores every element as it is given.
-void read_block(const matrix *from, block part, tile to);
-void write_block(const matrix *to, block part, tile from);
+void read_submatrix(const matrix *from, submatrix part, tile to);
+void write_submatrix(const matrix *to, submatrix part, tile from);
 tilemark_scalar read_element(const matrix *from, int64_t entry, int64_t row, int64_t column);
 void write_element(const matrix *to, int64_t entry, int64_t row, int64_t column, tilemark_scalar value);
 
@@ -74,5 +74,5 @@ typedef struct desk {
 
 // Cuts `area` of `entries` consecutive matrices into tiles and visits them in parallel, in no fixed order.
 // A visitor's calls to OpenBLAS stay on its thread.
-typedef void block_visitor(void *context, block part, desk *at);
-void for_each_block(block area, int64_t entries, block_visitor *visit, void *context);
+typedef void tile_visitor(void *context, submatrix part, desk *at);
+void for_each_tile(submatrix area, int64_t entries, tile_visitor *visit, void *context);

@@ -1,7 +1,6 @@
 // The table of operations.
 #include "operation.h"
 
-#include "oracle.h"
 #include "precision.h"
 
 static shape stored_shape(int64_t rows, int64_t columns, tilemark_trans trans) {
@@ -37,8 +36,8 @@ static double trsm_flops(const tilemark_problem *problem) {
 }
 
 const operation operations[] = {
-    [TILEMARK_GEMM] = {"gemm", 3, OPERAND_C, gemm_shape, gemm_flops, gemm_depth, &gemm_oracle},
-    [TILEMARK_TRSM] = {"trsm", 2, OPERAND_B, trsm_shape, trsm_flops, triangle_order, &trsm_oracle},
+    [TILEMARK_GEMM] = {"gemm", 3, OPERAND_C, gemm_shape, gemm_flops, gemm_depth},
+    [TILEMARK_TRSM] = {"trsm", 2, OPERAND_B, trsm_shape, trsm_flops, triangle_order},
 };
 const int operation_count = sizeof operations / sizeof *operations;
 

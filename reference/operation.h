@@ -1,4 +1,4 @@
-// The table of operations: what each calls its operands, how they are shaped, and what it costs.
+// The table of operations: what each calls its operands, how they are shaped, and its flops.
 #pragma once
 
 #include "tilemark.h"
@@ -21,7 +21,6 @@ typedef struct operation {
     double (*flops)(const tilemark_problem *problem);
     // The most terms in any one of its sums: k, or the triangle's order.
     int64_t (*depth)(const tilemark_problem *problem);
-    const struct oracle *oracle; // Its test data, and the equation that its answer must satisfy.
 } operation;
 
 // Indexed by tilemark_op.

@@ -28,3 +28,6 @@ typedef struct oracle {
 } oracle;
 
 extern const oracle gemm_oracle, trsm_oracle;
+
+// Indexed by tilemark_op.
+extern const oracle *const oracles[];

@@ -21,12 +21,12 @@ typedef struct folding {
     const matrix *from, *to;
 } folding;
 
-static void fold_block(void *context, block part, desk *at) {
+static void fold_submatrix(void *context, submatrix part, desk *at) {
     const folding *work = context;
     double weights[TILE];
     for (int64_t i = 0; i < part.rows; i++)
         weights[i] = weight(work->key, part.row + i);
-    read_block(work->from, part, at->tiles[0]);
+    read_submatrix(work->from, part, at->tiles[0]);
     for (int p = 0; p < work->from->type->parts; p++)
         for (int64_t j = 0; j < part.columns; j++) {
             long double sum = 0; // Or its own rounding would be as large as that of f64 answers.
@@ -34,12 +34,13 @@ static void fold_block(void *context, block part, desk *at) {
                 sum += (long double)weights[i] * at->tiles[0][p][j][i];
             at->tiles[1][p][j][0] = (double)sum;
         }
-    write_block(work->to, (block){part.entry, part.row / TILE, part.column, 1, part.columns}, at->tiles[1]);
+    write_submatrix(work->to, (submatrix){part.entry, part.row / TILE, part.column, 1, part.columns},
+                    at->tiles[1]);
 }
 
 static void fold(uint64_t key, const matrix *from, const matrix *to) {
     folding work = {key, from, to};
-    for_each_block(whole(from), from->batch, fold_block, &work);
+    for_each_tile(whole(from), from->batch, fold_submatrix, &work);
 }
 
 equation project(projection *self, const equation *of) {
@@ -67,7 +68,7 @@ double projected_limit(const precision *type, double limit) {
            (has_narrow_result(type) ? LAST_PLACES * epsilon(type->stored) / epsilon(type->accumulator) : 0);
 }
 
-block unfolded(const equation *original, const deviation *at) {
+submatrix unfolded(const equation *original, const deviation *at) {
     const int64_t row = at->row * TILE;
-    return (block){at->entry, row, at->column, tile_extent(row, original->target.rows), 1};
+    return (submatrix){at->entry, row, at->column, tile_extent(row, original->target.rows), 1};
 }

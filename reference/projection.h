@@ -23,4 +23,4 @@ equation project(projection *self, const equation *of);
 double projected_limit(const precision *type, double limit);
 
 // The elements of the original that went into one element of the folded equation.
-block unfolded(const equation *original, const deviation *at);
+submatrix unfolded(const equation *original, const deviation *at);

@@ -104,24 +104,24 @@ typedef struct comparison {
     findings by_thread[MAX_THREADS];
 } comparison;
 
-static void evaluate_or_recall(const equation *of, const panel *in, block part, tile *scratch) {
-    const block kept = {part.entry, part.row - in->area.row, part.column - in->area.column, part.rows,
-                        part.columns};
+static void evaluate_or_recall(const equation *of, const panel *in, submatrix part, tile *scratch) {
+    const submatrix kept = {part.entry, part.row - in->area.row, part.column - in->area.column, part.rows,
+                            part.columns};
     if (in->known) {
-        read_block(&in->sums, kept, scratch[SUMS]);
-        read_block(&in->bounds, kept, scratch[BOUNDS]);
+        read_submatrix(&in->sums, kept, scratch[SUMS]);
+        read_submatrix(&in->bounds, kept, scratch[BOUNDS]);
         return;
     }
-    evaluate_block(of, part, scratch);
+    evaluate_submatrix(of, part, scratch);
     if (in->sums.data) {
-        write_block(&in->sums, kept, scratch[SUMS]);
-        write_block(&in->bounds, kept, scratch[BOUNDS]);
+        write_submatrix(&in->sums, kept, scratch[SUMS]);
+        write_submatrix(&in->bounds, kept, scratch[BOUNDS]);
     }
 }
 
 // It is compiled for each number of parts, so that real data pay nothing for an imaginary one.
 __attribute__((always_inline)) static inline void
-compare_column(const comparison *self, int parts, block part, int64_t j, tile *scratch, findings *into) {
+compare_column(const comparison *self, int parts, submatrix part, int64_t j, tile *scratch, findings *into) {
     const equation *of = self->equation;
     const yardstick *by = &self->yardstick;
     const tilemark_scalar gamma = {of->gamma.real, parts > 1 ? of->gamma.imag : 0};
@@ -151,13 +151,13 @@ compare_column(const comparison *self, int parts, block part, int64_t j, tile *s
     into->expected_norm = hypot(into->expected_norm, cblas_dnrm2(count, sizes, 1));
 }
 
-static void compare_block(void *context, block part, desk *at) {
+static void compare_submatrix(void *context, submatrix part, desk *at) {
     comparison *self = context;
     const equation *of = self->equation;
     evaluate_or_recall(of, self->panel, part, at->tiles);
-    read_block(&of->target, part, at->tiles[OPERAND]);
+    read_submatrix(&of->target, part, at->tiles[OPERAND]);
     if (of->solution)
-        read_block(of->solution, part, at->tiles[SOLUTION]);
+        read_submatrix(of->solution, part, at->tiles[SOLUTION]);
     findings local = {0};
     for (int64_t j = 0; j < part.columns; j++)
         if (of->type->parts == 1)
@@ -169,7 +169,7 @@ static void compare_block(void *context, block part, desk *at) {
 
 void compare_panel(const equation *of, double limit, panel *part, findings *into) {
     comparison work = {of, part, .yardstick = yardstick_of(of, limit)};
-    for_each_block(part->area, part->entries, compare_block, &work);
+    for_each_tile(part->area, part->entries, compare_submatrix, &work);
     for (int i = 0; i < MAX_THREADS; i++)
         merge_findings(into, &work.by_thread[i]);
     part->known = part->sums.data != NULL;

@@ -6,7 +6,7 @@
 // A part of an equation to compare. Where the left side does not depend on the answer, `sums` and `bounds`
 // may have room to keep it, and it is then evaluated only once.
 typedef struct panel {
-    block area;
+    submatrix area;
     int64_t entries;
     matrix sums, bounds;
     bool known;

@@ -51,10 +51,10 @@ static double right_hand_value(const site *at) {
     return value;
 }
 
-static void store_product(void *context, block part, desk *at) {
+static void store_product(void *context, submatrix part, desk *at) {
     const equation *product = context;
-    evaluate_block(product, part, at->tiles);
-    write_block(&product->target, part, at->tiles[SUMS]);
+    evaluate_submatrix(product, part, at->tiles);
+    write_submatrix(&product->target, part, at->tiles[SUMS]);
 }
 
 static matrix input(const dataset *data, operand which) {
@@ -74,7 +74,7 @@ static void trsm_fill(const dataset *data, void *scratch) {
         equation product = {
             .alpha = {1, 0}, .left = a, .right = trsm_view(&data->problem, OPERAND_B, scratch), .target = b};
         fill_matrix(data, OPERAND_B, &product.right, right_hand_value);
-        for_each_block(whole(&b), b.batch, store_product, &product);
+        for_each_tile(whole(&b), b.batch, store_product, &product);
     } else {
         fill_matrix(data, OPERAND_B, &b, right_hand_value);
     }

@@ -33,15 +33,15 @@ done
 
 run_test() {
     is_wanted "$1" "$2" || return 0
-    local output verdict start=$SECONDS
+    local output ending start=$SECONDS
     output=$(cd "$4" && timeout --kill-after=5 "$3" "${@:5}" 2>&1 </dev/null)
     case $? in
-    0) verdict=passed passed=$((passed + 1)) output= ;;
-    77) verdict=skipped skipped=$((skipped + 1)) ;;
-    124) verdict="timed out" failed=$((failed + 1)) ;;
-    *) verdict=FAILED failed=$((failed + 1)) ;;
+    0) ending=passed passed=$((passed + 1)) output= ;;
+    77) ending=skipped skipped=$((skipped + 1)) ;;
+    124) ending="timed out" failed=$((failed + 1)) ;;
+    *) ending=FAILED failed=$((failed + 1)) ;;
     esac
-    printf '%-9s %4d s  %s\n' "$verdict" $((SECONDS - start)) "$1"
+    printf '%-9s %4d s  %s\n' "$ending" $((SECONDS - start)) "$1"
     [[ -z $output ]] || tail -n 40 <<<"$output" | sed 's/^/    /'
 }
 # shellcheck source=/dev/null

@@ -2,9 +2,9 @@
 #include "roofline.h"
 
 #include "config/keys.h"
-#include "output/document.h"
 #include "precision.h"
 #include "results/query.h"
+#include "support/figures.h"
 #include "support/json.h"
 #include "support/memory.h"
 

@@ -1,10 +1,11 @@
 // Draws a chart as SVG.
 #include "chart.h"
 
-#include "output/document.h"
-#include "output/xml.h"
 #include "scale.h"
+#include "support/figures.h"
 #include "support/memory.h"
+#include "support/text.h"
+#include "support/xml.h"
 
 #include <math.h>
 #include <string.h>

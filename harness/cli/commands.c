@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-void notice(const char *text) { fprintf(stderr, "tilemark: %s\n", printable(text)); }
-
 static exit_code command_selftest(options *given, error *err) {
     return selftest_run(&given->settings, stdout, err);
 }

@@ -4,8 +4,6 @@
 #include "options.h"
 #include "registry.h"
 
-enum { RUN_FLAGS = FLAGS_END - 1 };
-
 typedef struct command {
     const char *name, *operands, *summary;
     size_t least_files, most_files;
@@ -22,6 +20,3 @@ exit_code command_gate(options *given, error *err);
 exit_code command_compare(options *given, error *err);
 exit_code command_report(options *given, error *err);
 exit_code command_merge(options *given, error *err);
-
-// A line on standard error.
-void notice(const char *text);

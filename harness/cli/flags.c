@@ -149,7 +149,7 @@ static const flag fixed_flags[] = {
     {"case", "GLOB[,GLOB]", FLAGS_SELECTION, "only cases whose id matches", add_globs, FIELD(case_globs)},
     {"require", "GLOB[,GLOB]", FLAGS_SELECTION, "exit 4 if such a variant is skipped", add_override, 0},
     {"no-peer", NULL, FLAGS_SELECTION, "do not add cublas or openblas", set_true, FIELD(no_peer)},
-    {"shard", "I/N", FLAGS_SELECTION, "part I, from 1, of N parts of about equal cost", set_shard, 0},
+    {"shard", "I/N", FLAGS_SELECTION, "part I, from 1, of N parts of about equal duration", set_shard, 0},
     {"plugin", "FILE.so", FLAGS_PLUGIN, "load more variants; may be repeated", add_path, FIELD(plugins)},
     {"device", "auto|cuda[:N]|host", FLAGS_DEVICE, "auto takes the first GPU, or else the host", set_device,
      0},

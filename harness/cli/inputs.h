@@ -1,6 +1,7 @@
 // The files that a command reads.
 #pragma once
 
+#include "judge/gate.h"
 #include "options.h"
 
 // Everything that the command line names for reading, which no output may overwrite.

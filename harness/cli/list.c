@@ -4,6 +4,7 @@
 #include "geometry.h"
 #include "precision.h"
 #include "runner/catalog.h"
+#include "runner/runner.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -28,7 +29,7 @@ static void view_devices(document *page) {
         add_cell(&grid, whole_or_blank(device, "memory_bytes", 0x1p30));
         add_cell(&grid, whole_or_blank(device, "memory_gb_per_s", 1));
     }
-    add_block(page, BLOCK_HEADING, gpus ? "Devices" : "Devices (no GPU is available)");
+    add_passage(page, PASSAGE_HEADING, gpus ? "Devices" : "Devices (no GPU is available)");
     add_table(page, grid);
 }
 
@@ -82,11 +83,11 @@ exit_code command_list(options *given, error *err) {
             ",")};
     for (size_t i = 0; i < catalog.count; i++)
         add_variant(&grid, catalog, &catalog.rows[i]);
-    add_block(&page, BLOCK_HEADING, "Variants");
+    add_passage(&page, PASSAGE_HEADING, "Variants");
     add_table(&page, grid);
-    add_block(&page, BLOCK_PARAGRAPH,
-              "A tile is m x n x k. Those of A, B and C are pitch in bytes x height = bytes, in the first "
-              "precision and before padding. Shared is the bytes of shared memory that a block asks for.");
+    add_passage(&page, PASSAGE_PARAGRAPH,
+                "A tile is m x n x k. Those of A, B and C are pitch in bytes x height = bytes, in the first "
+                "precision and before padding. Shared is the bytes of shared memory that a block asks for.");
     write_plain(stdout, &page);
     return EXIT_PASSED;
 }

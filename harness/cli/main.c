@@ -1,6 +1,7 @@
 // Picks the command, and holds the program's only exit.
 #include "commit.h"
 #include "help.h"
+#include "notice.h"
 #include "support/files.h"
 #include "support/memory.h"
 

@@ -91,8 +91,8 @@ exit_code command_merge(options *given, error *err) {
     whole.path = given->outputs.of[FORMAT_JSON];
     verdict found = judge(&whole, &(criteria){0});
     report made = {.results = &whole, .verdicts = &found, .count = 1};
-    add_block(&made.page, BLOCK_PARAGRAPH,
-              format("Merged %s into %s. Judge it with `tilemark gate`.", counted(total, "part"),
-                     counted(whole.row_count, "row")));
+    add_passage(&made.page, PASSAGE_PARAGRAPH,
+                format("Merged %s into %s. Judge it with `tilemark gate`.", counted(total, "part"),
+                       counted(whole.row_count, "row")));
     return publish(&made, &given->outputs, err);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/formats.h"
-#include "runner.h"
+#include "settings.h"
 
 // A command takes whole groups of flags.
 typedef enum flag_group {
@@ -17,7 +17,7 @@ typedef enum flag_group {
     FLAGS_END = 1 << 8
 } flag_group;
 
-enum { MOST_SHARDS = 10000 };
+enum { RUN_FLAGS = FLAGS_END - 1, MOST_SHARDS = 10000 };
 
 typedef struct options {
     string_list arguments; // As given, after the command's name.

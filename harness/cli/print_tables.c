@@ -3,6 +3,7 @@
 #include "config/lineup.h"
 #include "config/shipped.h"
 #include "help.h"
+#include "notice.h"
 #include "runner/catalog.h"
 #include "support/memory.h"
 

@@ -1,23 +1,23 @@
 // The progress line, with the time left.
 #include "progress.h"
 
-#include "runner/clock.h"
+#include "support/clock.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-// The first moments say little about the rest, so the forecast counts as if it had been right for this long.
+// The first moments say little about the rest, so the estimate counts as if it had been right for this long.
 static const double trust_s = 2;
 
-progress progress_start(size_t total, double total_cost_s) {
-    return (progress){.total = total, .total_cost_s = total_cost_s, .started_s = now_s()};
+progress progress_start(size_t total, double total_expected_s) {
+    return (progress){.total = total, .total_expected_s = total_expected_s, .started_s = now_s()};
 }
 
 double progress_seconds_left(const progress *self, double elapsed_s) {
-    return fmax(self->total_cost_s - self->done_cost_s, 0) * (elapsed_s + trust_s) /
-           (self->done_cost_s + trust_s);
+    return fmax(self->total_expected_s - self->done_expected_s, 0) * (elapsed_s + trust_s) /
+           (self->done_expected_s + trust_s);
 }
 
 void progress_show(const progress *self, const char *label) {
@@ -31,9 +31,9 @@ void progress_show(const progress *self, const char *label) {
     fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
 }
 
-void progress_advance(progress *self, double cost_s) {
+void progress_advance(progress *self, double expected_s) {
     self->done++;
-    self->done_cost_s += cost_s;
+    self->done_expected_s += expected_s;
 }
 
 void progress_clear(void) {

@@ -6,14 +6,14 @@
 
 typedef struct progress {
     size_t total, done;
-    double total_cost_s, done_cost_s; // As forecast.
+    double total_expected_s, done_expected_s; // As expected.
     double started_s;
 } progress;
 
-progress progress_start(size_t total, double total_cost_s);
+progress progress_start(size_t total, double total_expected_s);
 void progress_show(const progress *self, const char *label);
-void progress_advance(progress *self, double cost_s);
+void progress_advance(progress *self, double expected_s);
 void progress_clear(void);
 
-// The forecast for what is left, scaled by how the part that is done compared with its own forecast.
+// The time expected for what is left, scaled by how the part that is done compared with its estimate.
 double progress_seconds_left(const progress *self, double elapsed_s);

@@ -1,7 +1,7 @@
 // Where a run keeps its rows as they finish, and what it says about that when it is stopped.
 #include "recorder.h"
 
-#include "commands.h"
+#include "notice.h"
 #include "support/files.h"
 #include "support/memory.h"
 

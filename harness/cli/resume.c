@@ -1,7 +1,6 @@
 // --resume: taking up a run from the file that it left.
 #include "resume.h"
 
-#include "commands.h"
 #include "inputs.h"
 #include "results/query.h"
 #include "results/read.h"
@@ -28,7 +27,7 @@ exit_code recall_run(options *given, result *earlier, error *err) {
     return EXIT_PASSED;
 }
 
-exit_code adopt_rows(const result *earlier, plan *steps, result *run, error *err) {
+exit_code adopt_rows(const result *earlier, agenda *steps, result *run, error *err) {
     string_list objections = mixing_objections(earlier, run);
     if (objections.count)
         return fail(err, EXIT_UNMEASURED, "cannot resume %s: it and this run differ in %s", earlier->path,
@@ -43,7 +42,7 @@ exit_code adopt_rows(const result *earlier, plan *steps, result *run, error *err
             if (!row)
                 continue;
             result_row *copy = &run->rows[run->row_count + found++];
-            *copy = planned_row(next, who);
+            *copy = entrant_row(next, who);
             copy->outcome = row->outcome;
             copy->speedup = row->speedup;
         }

@@ -1,13 +1,15 @@
-// tilemark run: plans a suite, has the runner measure it, and judges and publishes the rows.
+// tilemark run: has the runner measure a suite, and judges and publishes the rows.
 #include "commands.h"
 
 #include "inputs.h"
+#include "notice.h"
+#include "preflight.h"
 #include "progress.h"
-#include "prospects.h"
 #include "recorder.h"
 #include "results/query.h"
 #include "resume.h"
 #include "runner/catalog.h"
+#include "shard.h"
 #include "support/memory.h"
 
 #include <time.h>
@@ -22,7 +24,7 @@ typedef struct session {
     criteria by;
     result earlier; // From --resume.
     runner *device;
-    plan steps;
+    agenda steps;
     result run;
     recorder saved;
     outcome *outcomes; // Room for any one step's.
@@ -34,7 +36,7 @@ static exit_code measure_step(session *self, const step *next, error *err) {
     TRY(runner_run(self->device, &next->work, self->outcomes, err));
     result_row *rows = self->run.rows + self->run.row_count;
     for (size_t i = 0; i < next->entrants.count; i++) {
-        rows[i] = planned_row(next, &next->entrants.items[i]);
+        rows[i] = entrant_row(next, &next->entrants.items[i]);
         rows[i].outcome = self->outcomes[i];
     }
     set_speedups(rows, next->entrants.count);
@@ -45,20 +47,20 @@ static exit_code measure_step(session *self, const step *next, error *err) {
 static exit_code measure_all(session *self, error *err) {
     const step *first = self->steps.items, *end = first + self->steps.count;
     size_t count = 0;
-    double cost_s = 0;
+    double expected_s = 0;
     for (const step *next = first; next < end; next++) {
         count += !next->done;
-        cost_s += next->done ? 0 : next->cost_s;
+        expected_s += next->done ? 0 : next->expected_s;
     }
     if (self->given->resume)
         notice(format("resuming: %zu of %s left", count, counted(self->steps.count, "case")));
-    progress line = progress_start(count, cost_s);
+    progress line = progress_start(count, expected_s);
     for (const step *next = first; next < end; next++) {
         if (next->done)
             continue;
         progress_show(&line, next->test->id);
         TRY(measure_step(self, next, err));
-        progress_advance(&line, next->cost_s);
+        progress_advance(&line, next->expected_s);
     }
     return EXIT_PASSED;
 }
@@ -101,7 +103,7 @@ static exit_code begin_result(session *self, error *err) {
     strftime(started, sizeof started, "%FT%TZ", gmtime(&now));
     result *run = &self->run;
     *run = (result){.selection = self->steps.selection,
-                    .rows = allocate(self->steps.row_count, sizeof(result_row)),
+                    .rows = allocate(agenda_row_count(&self->steps), sizeof(result_row)),
                     .name = join(self->cases.names, ", "),
                     .started = copy_text(started),
                     .suite_arguments = self->given->suite_arguments,
@@ -119,7 +121,7 @@ static exit_code begin_result(session *self, error *err) {
     return self->given->resume ? adopt_rows(&self->earlier, &self->steps, run, err) : EXIT_PASSED;
 }
 
-static exit_code run_plan(session *self, error *err) {
+static exit_code run_agenda(session *self, error *err) {
     TRY(begin_result(self, err));
     TRY(recorder_open(&self->saved, self->given, &self->run, err));
     if (ran_on_host(&self->run) && self->given->settings.device == DEVICE_AUTO)
@@ -139,7 +141,7 @@ static exit_code run_plan(session *self, error *err) {
                  recorder_close(&self->saved, self->given, &made, code ? &later : err));
 }
 
-static void print_plan(const plan *steps) {
+static void print_agenda(const agenda *steps) {
     document page = {0};
     table lines = {.titles = split("case,variants", ",")};
     const char *names = "";
@@ -153,18 +155,20 @@ static void print_plan(const plan *steps) {
         APPEND(lines.cells, names);
     }
     add_table(&page, lines);
-    add_block(
-        &page, BLOCK_PARAGRAPH,
-        format("%s, %s. Nothing was run.", counted(steps->count, "case"), counted(steps->row_count, "row")));
+    add_passage(&page, PASSAGE_PARAGRAPH,
+                format("%s, %s. Nothing was run.", counted(steps->count, "case"),
+                       counted(agenda_row_count(steps), "row")));
     write_plain(stdout, &page);
 }
 
-static exit_code plan_and_run(session *self, tilemark_device_kind device, error *err) {
-    TRY(make_plan(self->given, self->catalog, device, &self->cases, &self->steps, err));
-    TRY(check_prospects(self->given, &self->steps, device, err));
+static exit_code draw_up_and_run(session *self, tilemark_device_kind device, error *err) {
+    TRY(make_agenda(self->given, self->catalog, device, &self->cases, &self->steps, err));
+    if (self->given->shard_count)
+        keep_shard(&self->steps, self->given->shard_index, self->given->shard_count);
+    TRY(preflight(self->given, &self->steps, device, err));
     if (!self->given->dry_run)
-        return run_plan(self, err);
-    print_plan(&self->steps);
+        return run_agenda(self, err);
+    print_agenda(&self->steps);
     return EXIT_PASSED;
 }
 
@@ -184,10 +188,10 @@ exit_code command_run(options *given, error *err) {
 
     // A dry run can check a GPU's config on a machine that has none.
     if (given->dry_run && given->settings.device != DEVICE_AUTO)
-        return plan_and_run(&self, given->settings.device == DEVICE_HOST ? TILEMARK_HOST : TILEMARK_CUDA,
-                            err);
+        return draw_up_and_run(&self, given->settings.device == DEVICE_HOST ? TILEMARK_HOST : TILEMARK_CUDA,
+                               err);
     TRY(runner_open(&given->settings, &self.device, err));
-    exit_code code = plan_and_run(&self, runner_device(self.device)->kind, err);
+    exit_code code = draw_up_and_run(&self, runner_device(self.device)->kind, err);
     runner_close(self.device);
     return code;
 }

@@ -25,7 +25,7 @@ exit_code command_gate(options *given, error *err) {
     view_conditions(&made.page, made.results);
     view_verdict(&made.page, made.results, made.verdicts);
     if (ran_on_host(made.results))
-        add_block(&made.page, BLOCK_PARAGRAPH, NO_GPU_NOTICE);
+        add_passage(&made.page, PASSAGE_PARAGRAPH, NO_GPU_NOTICE);
     return worse(made.verdicts->code, publish(&made, &given->outputs, err));
 }
 

@@ -1,7 +1,7 @@
-// --shard: one part of a plan.
+// --shard: one part of an agenda.
 #pragma once
 
-#include "plan.h"
+#include "agenda.h"
 
-// Keeps the steps of part `index`, from 1, and notes in the plan's selection which part of what that is.
-void keep_shard(plan *whole, int index, int count);
+// Keeps the steps of part `index`, from 1, and notes in the agenda's selection which part of what that is.
+void keep_shard(agenda *whole, int index, int count);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "status.h"
-#include "support/string_list.h"
+#include "string_list.h"
 
 // Their names, such as "ci", in order.
 string_list shipped_configs(void);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "grid.h"
-#include "runner.h"
+#include "result.h"
+#include "settings.h"
 
 enum { MOST_CONFIG_MIB = 16 };
 

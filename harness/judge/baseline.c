@@ -1,5 +1,5 @@
 // The gate's second half: a result against the pool of its baselines.
-#include "verdict.h"
+#include "baseline.h"
 
 #include "config/thresholds.h"
 #include "results/query.h"
@@ -14,9 +14,9 @@ static const double median_margin = 3 * 1.2533;
 static const double error_growth = 2, error_floor = 1;
 
 // A time, or with --relative-to a ratio of times. It is NaN where there is none.
-typedef struct cost {
+typedef struct measurement {
     double value, noise;
-} cost;
+} measurement;
 
 typedef struct side {
     const result *file;
@@ -31,7 +31,7 @@ typedef struct history {
     struct {
         double *items;
         size_t count;
-    } costs;
+    } values;
 } history;
 
 typedef struct history_list {
@@ -45,14 +45,15 @@ static double noise_of(const outcome *timed) {
     return timed->noise > 0 ? timed->noise * fmax(1, median_margin / sqrt(timed->sample_count)) : 0;
 }
 
-static cost cost_of(const side *in, const result_row *row, const criteria *by) {
+static measurement measurement_of(const side *in, const result_row *row, const criteria *by) {
     if (!row || !row_timed(row))
-        return (cost){NAN, NAN};
-    cost own = {row->outcome.time_us, noise_of(&row->outcome)};
+        return (measurement){NAN, NAN};
+    measurement own = {row->outcome.time_us, noise_of(&row->outcome)};
     if (!by->relative_to)
         return own;
-    cost unit = cost_of(in, lookup_find(&in->rows, row_key(row->test->id, by->relative_to)), &(criteria){0});
-    return (cost){own.value / unit.value, hypot(own.noise, unit.noise)};
+    measurement unit =
+        measurement_of(in, lookup_find(&in->rows, row_key(row->test->id, by->relative_to)), &(criteria){0});
+    return (measurement){own.value / unit.value, hypot(own.noise, unit.noise)};
 }
 
 static void pool_baseline(const result *baseline, const criteria *by, lookup *by_key, history_list *all) {
@@ -64,13 +65,13 @@ static void pool_baseline(const result *baseline, const criteria *by, lookup *by
         if (!*slot)
             APPEND(*all, *slot = allocate(1, sizeof(history)));
         history *past = *slot;
-        cost then = cost_of(&old, row, by);
+        measurement then = measurement_of(&old, row, by);
         past->row = row;
         past->timed = past->timed || row_timed(row);
         past->largest_error = fmax(past->largest_error, row->outcome.error_ratio);
         past->noise = fmax(past->noise, then.noise);
         if (!isnan(then.value))
-            APPEND(past->costs, then.value);
+            APPEND(past->values, then.value);
     }
 }
 
@@ -94,15 +95,15 @@ static double allowed_slowdown(const result *run, const result_row *row, const c
 // more than chance. A few runs understate how far a case moves, so their range counts as chance too.
 static void judge_speed(const side *now, const result_row *row, history *past, const criteria *by,
                         verdict *to) {
-    cost current = cost_of(now, row, by);
-    if (isnan(current.value) || !past->costs.count) {
+    measurement current = measurement_of(now, row, by);
+    if (isnan(current.value) || !past->values.count) {
         add_finding(to, FINDING_NOT_TIMED, row, 0,
                     row_timed(row) ? format("%s was not timed on this case in both results", by->relative_to)
                                    : "timed in the baseline, but not now");
         return;
     }
-    double typical = sort_for_median(past->costs.items, past->costs.count);
-    double fastest = past->costs.items[0], slowest = past->costs.items[past->costs.count - 1];
+    double typical = sort_for_median(past->values.items, past->values.count);
+    double fastest = past->values.items[0], slowest = past->values.items[past->values.count - 1];
     double chance = fmax(hypot(current.noise, past->noise) * slowest, slowest - fastest);
     double slowdown = current.value / typical - 1, allowed = allowed_slowdown(now->file, row, by);
     if (!by->relative_to || strcmp(row->variant, by->relative_to) != 0)

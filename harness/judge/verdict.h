@@ -1,18 +1,9 @@
-// The gate: what is wrong with a result, by its own thresholds and against baselines.
+// A verdict: the gate's findings about a result, and the exit code that they add up to.
 #pragma once
 
 #include "result.h"
 #include "status.h"
 #include "support/statistics.h"
-
-typedef struct criteria {
-    const result *baselines;
-    size_t baseline_count;
-    double max_slowdown;     // For cases without their own.
-    const char *relative_to; // The variant whose time divides the others', or NULL to compare times.
-} criteria;
-
-#define DEFAULT_MAX_SLOWDOWN 0.05
 
 typedef enum finding_kind {
     FINDING_DAMAGED,
@@ -59,12 +50,4 @@ typedef struct verdict {
     geometric_mean speed_change; // Against the baselines: above 1 is faster.
 } verdict;
 
-verdict judge(const result *run, const criteria *by);
-
-// For the gate's own parts.
 void add_finding(verdict *to, finding_kind kind, const result_row *row, double excess, const char *detail);
-void judge_thresholds(const result *run, verdict *to);
-void judge_against_baselines(const result *run, const criteria *by, verdict *to);
-
-// Why the baseline cannot stand for a run on that device by that method, or NULL.
-const char *baseline_objection(const result *run, const result *baseline, const criteria *by);

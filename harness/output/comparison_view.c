@@ -4,6 +4,7 @@
 #include "results/fields.h"
 #include "results/query.h"
 #include "results/write.h"
+#include "support/figures.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -48,7 +49,7 @@ static void view_results(document *page, const comparison *joined) {
         add_cell(&grid, format("%s%s%s", run->path, run->complete ? "" : " (incomplete)",
                                run->damage ? " (damaged)" : ""));
     }
-    add_block(page, BLOCK_HEADING, "tilemark: comparison");
+    add_passage(page, PASSAGE_HEADING, "tilemark: comparison");
     add_table(page, grid);
 }
 
@@ -125,7 +126,7 @@ static void view_means(document *page, const comparison *joined) {
             add_cell(&grid, as_ratio(mean_value(&of->ratios[j])));
     }
     if (means.count)
-        add_block(page, BLOCK_HEADING, "Geometric mean of speed ratios");
+        add_passage(page, PASSAGE_HEADING, "Geometric mean of speed ratios");
     add_table(page, grid);
 }
 
@@ -133,9 +134,9 @@ void view_comparison_summary(document *page, const comparison *joined) {
     view_results(page, joined);
     string_list found = condition_differences(joined);
     if (found.count)
-        add_block(page, BLOCK_HEADING, "Differences in method and software");
+        add_passage(page, PASSAGE_HEADING, "Differences in method and software");
     for (size_t i = 0; i < found.count; i++)
-        add_block(page, BLOCK_ITEM, found.items[i]);
+        add_passage(page, PASSAGE_ITEM, found.items[i]);
     view_means(page, joined);
 }
 
@@ -180,10 +181,10 @@ void view_comparison_rows(document *page, const comparison *joined) {
         }
     }
     if (shared.cells.count)
-        add_block(page, BLOCK_HEADING, "Side by side");
+        add_passage(page, PASSAGE_HEADING, "Side by side");
     add_table(page, shared);
     if (partial.cells.count)
-        add_block(page, BLOCK_HEADING, "Not in every result");
+        add_passage(page, PASSAGE_HEADING, "Not in every result");
     add_table(page, partial);
 }
 

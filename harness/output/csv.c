@@ -1,5 +1,5 @@
 // Rows as CSV that a spreadsheet opens without running anything.
-#include "formats.h"
+#include "report.h"
 
 #include "config/keys.h"
 #include "results/fields.h"

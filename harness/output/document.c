@@ -1,12 +1,10 @@
-// Building documents, and the forms that numbers take in them.
+// Building documents.
 #include "document.h"
 
 #include "support/memory.h"
 
-#include <math.h>
-
-void add_block(document *page, block_kind kind, const char *text) {
-    APPEND(*page, (block){.kind = kind, .text = printable(text)});
+void add_passage(document *page, passage_kind kind, const char *text) {
+    APPEND(*page, (passage){.kind = kind, .text = printable(text)});
 }
 
 void add_cell(table *grid, const char *text) { APPEND(grid->cells, printable(text)); }
@@ -24,7 +22,7 @@ void add_table(document *page, table grid) {
         if (used[i % width])
             APPEND(kept.cells, grid.cells.items[i]);
     if (kept.cells.count)
-        APPEND(*page, (block){.kind = BLOCK_TABLE, .grid = kept});
+        APPEND(*page, (passage){.kind = PASSAGE_TABLE, .grid = kept});
 }
 
 bool aligned_right(const table *grid, size_t column) { return *grid->titles.items[column] == '>'; }
@@ -32,20 +30,3 @@ bool aligned_right(const table *grid, size_t column) { return *grid->titles.item
 const char *column_title(const table *grid, size_t column) {
     return grid->titles.items[column] + aligned_right(grid, column);
 }
-
-const char *figure(double value, int digits) {
-    if (isnan(value))
-        return "";
-    if (fabs(value) < 1e-3 || fabs(value) >= 1e9)
-        return format("%.*g", digits, value);
-    int decimals = digits - 1 - (int)floor(log10(fabs(value)));
-    return format("%.*f", decimals > 0 ? decimals : 0, value);
-}
-
-const char *as_ratio(double value) {
-    if (isnan(value))
-        return "";
-    return value < 0.1 ? format("%sx", figure(value, 2)) : format("%.2fx", value);
-}
-
-const char *as_percent(double percent) { return isnan(percent) ? "" : format("%.1f%%", percent); }

@@ -1,8 +1,9 @@
 // Timed rows in the formats of other benchmark tools.
-#include "formats.h"
+#include "report.h"
 
 #include "results/query.h"
 #include "results/write.h"
+#include "support/figures.h"
 #include "support/memory.h"
 
 // What the row's benchmark is called. With several results, the name says which it is from.

@@ -8,14 +8,6 @@
 
 #include <string.h>
 
-cJSON *subject_json(const report *from) {
-    if (from->subject == ABOUT_COMPARISON) {
-        comparison joined = join_results(from->results, from->count);
-        return comparison_json(&joined);
-    }
-    return from->subject == ABOUT_VERDICT ? verdict_json(from->verdicts) : NULL;
-}
-
 static void write_subject(FILE *out, const report *from) {
     const cJSON *data = subject_json(from);
     if (!data) {

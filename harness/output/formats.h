@@ -1,18 +1,7 @@
-// The table of output formats, and what a command hands to them.
+// The table of output formats, and the publishing of a report in them.
 #pragma once
 
-#include "views.h"
-
-typedef enum report_subject { ABOUT_RESULTS, ABOUT_VERDICT, ABOUT_COMPARISON } report_subject;
-
-typedef struct report {
-    report_subject subject;
-    const result *results;
-    const verdict *verdicts; // One for each result.
-    size_t count;
-    const struct chart *chart; // For --svg; `publish` finds it.
-    document page;             // What the terminal and Markdown show.
-} report;
+#include "report.h"
 
 typedef enum format_id {
     FORMAT_JSON,
@@ -47,12 +36,3 @@ exit_code find_chart(report *in, const char *name, error *err);
 
 // Prints the page, to standard error if a format has taken standard output, and writes the files it can.
 exit_code publish(const report *from, const output_paths *paths, error *err);
-
-// The subject as data, where that is not the results themselves; or else NULL.
-cJSON *subject_json(const report *from);
-
-void write_csv(FILE *out, const report *from);
-void write_junit(FILE *out, const report *from);
-void write_html(FILE *out, const report *from);
-void write_gbench(FILE *out, const report *from);
-void write_action_benchmark(FILE *out, const report *from);

@@ -1,10 +1,10 @@
 // One self-contained page: a summary, the charts, and tables that sort and filter.
-#include "formats.h"
+#include "report.h"
 
 #include "charts/chart.h"
 #include "results/query.h"
 #include "support/memory.h"
-#include "xml.h"
+#include "support/xml.h"
 
 #include <string.h>
 
@@ -86,14 +86,14 @@ static void write_table(FILE *out, const table *grid) {
 }
 
 static void write_section(FILE *out, const document *page) {
-    static const char *const tags[][2] = {[BLOCK_HEADING] = {"<h3>", "</h3>"},
-                                          [BLOCK_PARAGRAPH] = {"<p>", "</p>"},
-                                          [BLOCK_ITEM] = {"<p class=\"item\">", "</p>"},
-                                          [BLOCK_COMMAND] = {"<pre>", "</pre>"}};
+    static const char *const tags[][2] = {[PASSAGE_HEADING] = {"<h3>", "</h3>"},
+                                          [PASSAGE_PARAGRAPH] = {"<p>", "</p>"},
+                                          [PASSAGE_ITEM] = {"<p class=\"item\">", "</p>"},
+                                          [PASSAGE_COMMAND] = {"<pre>", "</pre>"}};
     fputs("<section>\n", out);
     for (size_t i = 0; i < page->count; i++) {
-        const block *next = &page->items[i];
-        if (next->kind == BLOCK_TABLE)
+        const passage *next = &page->items[i];
+        if (next->kind == PASSAGE_TABLE)
             write_table(out, &next->grid);
         else
             fprintf(out, "%s%s%s\n", tags[next->kind][0], xml_text(next->text), tags[next->kind][1]);
@@ -129,7 +129,7 @@ static void write_summary(FILE *out, const report *from, const comparison *joine
         document page = {0};
         view_conditions(&page, &from->results[i]);
         if (ran_on_host(&from->results[i]))
-            add_block(&page, BLOCK_PARAGRAPH, NO_GPU_NOTICE);
+            add_passage(&page, PASSAGE_PARAGRAPH, NO_GPU_NOTICE);
         view_summary(&page, &from->results[i]);
         view_verdict(&page, &from->results[i], &from->verdicts[i]);
         write_section(out, &page);
@@ -158,7 +158,7 @@ static void write_rows(FILE *out, const report *from, const comparison *joined) 
     if (joined)
         view_comparison_rows(&page, joined);
     for (const result *run = from->results; !joined && run < from->results + from->count; run++) {
-        add_block(&page, BLOCK_HEADING, format("%s on %s", run->name, device_name(run)));
+        add_passage(&page, PASSAGE_HEADING, format("%s on %s", run->name, device_name(run)));
         add_table(&page, rows_table(run));
     }
     write_section(out, &page);

@@ -1,9 +1,9 @@
 // Verdicts as JUnit XML: a suite for each result, and a test for each row and each finding that has no row.
-#include "formats.h"
+#include "report.h"
 
 #include "results/query.h"
 #include "support/memory.h"
-#include "xml.h"
+#include "support/xml.h"
 
 typedef struct junit_test {
     const char *group, *name;

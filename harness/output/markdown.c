@@ -37,14 +37,14 @@ static void write_table(FILE *out, const table *grid) {
 
 void write_markdown(FILE *out, const document *page) {
     static const char *const markers[] = {
-        [BLOCK_HEADING] = "### ", [BLOCK_PARAGRAPH] = "", [BLOCK_ITEM] = "- "};
+        [PASSAGE_HEADING] = "### ", [PASSAGE_PARAGRAPH] = "", [PASSAGE_ITEM] = "- "};
     for (size_t i = 0; i < page->count; i++) {
-        const block *next = &page->items[i];
-        if (i > 0 && !(next->kind == BLOCK_ITEM && next[-1].kind == BLOCK_ITEM))
+        const passage *next = &page->items[i];
+        if (i > 0 && !(next->kind == PASSAGE_ITEM && next[-1].kind == PASSAGE_ITEM))
             fputc('\n', out);
-        if (next->kind == BLOCK_TABLE) {
+        if (next->kind == PASSAGE_TABLE) {
             write_table(out, &next->grid);
-        } else if (next->kind == BLOCK_COMMAND) {
+        } else if (next->kind == PASSAGE_COMMAND) {
             // A command is one line that starts with the program's name, so it cannot close the fence.
             fprintf(out, "```sh\n%s\n```\n", next->text);
         } else {

@@ -53,13 +53,13 @@ static void write_table(FILE *out, const table *grid) {
 
 void write_plain(FILE *out, const document *page) {
     static const char *const indents[] = {
-        [BLOCK_HEADING] = "", [BLOCK_PARAGRAPH] = "", [BLOCK_ITEM] = "  ", [BLOCK_COMMAND] = "    "};
+        [PASSAGE_HEADING] = "", [PASSAGE_PARAGRAPH] = "", [PASSAGE_ITEM] = "  ", [PASSAGE_COMMAND] = "    "};
     for (size_t i = 0; i < page->count; i++) {
-        const block *next = &page->items[i];
-        bool continues = next->kind == BLOCK_ITEM || next->kind == BLOCK_COMMAND;
-        if (i > 0 && !continues && next[-1].kind != BLOCK_HEADING)
+        const passage *next = &page->items[i];
+        bool continues = next->kind == PASSAGE_ITEM || next->kind == PASSAGE_COMMAND;
+        if (i > 0 && !continues && next[-1].kind != PASSAGE_HEADING)
             fputc('\n', out);
-        if (next->kind == BLOCK_TABLE)
+        if (next->kind == PASSAGE_TABLE)
             write_table(out, &next->grid);
         else
             fprintf(out, "%s%s\n", indents[next->kind], next->text);

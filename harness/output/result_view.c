@@ -3,6 +3,7 @@
 
 #include "results/fields.h"
 #include "results/query.h"
+#include "support/figures.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -31,9 +32,9 @@ static const char *on_one_line(const cJSON *object) {
 }
 
 void view_conditions(document *page, const result *run) {
-    add_block(page, BLOCK_HEADING, format("tilemark: %s on %s", run->name, device_name(run)));
-    add_block(page, BLOCK_ITEM, format("method: %s", on_one_line(run->method)));
-    add_block(page, BLOCK_ITEM, format("software: %s", on_one_line(run->software)));
+    add_passage(page, PASSAGE_HEADING, format("tilemark: %s on %s", run->name, device_name(run)));
+    add_passage(page, PASSAGE_ITEM, format("method: %s", on_one_line(run->method)));
+    add_passage(page, PASSAGE_ITEM, format("software: %s", on_one_line(run->software)));
 }
 
 table rows_table(const result *run) {
@@ -119,7 +120,7 @@ static void view_speedups(document *page, const result *run) {
             if (family_rank(groups.items[i]->first->test) == rank)
                 add_speedups(&grid, groups.items[i]);
     if (groups.count)
-        add_block(page, BLOCK_HEADING, format("Speed-up over %s", peer));
+        add_passage(page, PASSAGE_HEADING, format("Speed-up over %s", peer));
     add_table(page, grid);
 }
 
@@ -130,16 +131,16 @@ static void view_skipped(document *page, const result *run) {
             add_to_group(&groups, row->outcome.reason, row);
     }
     if (groups.count)
-        add_block(page, BLOCK_HEADING, "Skipped");
+        add_passage(page, PASSAGE_HEADING, "Skipped");
     for (size_t i = 0; i < groups.count && i < MOST_REASONS; i++) {
         const group *of = groups.items[i];
-        add_block(page, BLOCK_ITEM,
-                  format("%s of %s: %s", counted(of->row_count, "row"), some_of(of->variants),
-                         of->first->outcome.reason));
+        add_passage(page, PASSAGE_ITEM,
+                    format("%s of %s: %s", counted(of->row_count, "row"), some_of(of->variants),
+                           of->first->outcome.reason));
     }
     if (groups.count > MOST_REASONS)
-        add_block(page, BLOCK_ITEM,
-                  format("and %s in the result file", counted(groups.count - MOST_REASONS, "more reason")));
+        add_passage(page, PASSAGE_ITEM,
+                    format("and %s in the result file", counted(groups.count - MOST_REASONS, "more reason")));
 }
 
 void view_summary(document *page, const result *run) {
@@ -149,11 +150,11 @@ void view_summary(document *page, const result *run) {
 
 void view_result(document *page, const result *run, const verdict *found) {
     if (ran_on_host(run))
-        add_block(page, BLOCK_PARAGRAPH, NO_GPU_NOTICE);
+        add_passage(page, PASSAGE_PARAGRAPH, NO_GPU_NOTICE);
     view_conditions(page, run);
     add_table(page, rows_table(run));
     view_summary(page, run);
     view_verdict(page, run, found);
     if (ran_on_host(run))
-        add_block(page, BLOCK_PARAGRAPH, "No GPU was used.");
+        add_passage(page, PASSAGE_PARAGRAPH, "No GPU was used.");
 }

@@ -3,6 +3,7 @@
 
 #include "results/fields.h"
 #include "results/query.h"
+#include "support/figures.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -23,37 +24,37 @@ static table findings_table(const verdict *found, size_t most) {
 }
 
 static void view_findings(document *page, const verdict *found) {
-    add_block(page, BLOCK_HEADING, "Findings, worst first");
+    add_passage(page, PASSAGE_HEADING, "Findings, worst first");
     add_table(page, findings_table(found, MOST_FINDINGS));
     if (found->findings.count > MOST_FINDINGS)
-        add_block(page, BLOCK_PARAGRAPH,
-                  format("%zu more are not shown; `tilemark gate` lists them all with --csv or --junit.",
-                         found->findings.count - MOST_FINDINGS));
+        add_passage(page, PASSAGE_PARAGRAPH,
+                    format("%zu more are not shown; `tilemark gate` lists them all with --csv or --junit.",
+                           found->findings.count - MOST_FINDINGS));
 }
 
 static void view_advice(document *page, const result *run, const verdict *found) {
-    add_block(page, BLOCK_HEADING, "What to do next");
+    add_passage(page, PASSAGE_HEADING, "What to do next");
     size_t of_this_kind = 0;
     for (size_t i = 0; i < found->findings.count; i++) {
         const finding *next = &found->findings.items[i];
         const finding_type *type = &finding_types[next->kind];
         of_this_kind = i > 0 && next[-1].kind == next->kind ? of_this_kind + 1 : 0;
         if (of_this_kind == 0)
-            add_block(page, BLOCK_ITEM, format("%s: %s", type->name, type->advice));
+            add_passage(page, PASSAGE_ITEM, format("%s: %s", type->name, type->advice));
         if (next->row && of_this_kind < MOST_COMMANDS)
-            add_block(page, BLOCK_COMMAND, repeat_command(run, next->row));
+            add_passage(page, PASSAGE_COMMAND, repeat_command(run, next->row));
     }
 }
 
 static void view_notices(document *page, string_list notices) {
     if (notices.count)
-        add_block(page, BLOCK_HEADING, "Notices");
+        add_passage(page, PASSAGE_HEADING, "Notices");
     for (size_t i = 0; i < notices.count && i < MOST_FINDINGS; i++)
-        add_block(page, BLOCK_ITEM, notices.items[i]);
+        add_passage(page, PASSAGE_ITEM, notices.items[i]);
     if (notices.count > MOST_FINDINGS)
-        add_block(page, BLOCK_ITEM,
-                  format("and %zu more; `tilemark gate` lists them all with --json or --junit",
-                         notices.count - MOST_FINDINGS));
+        add_passage(page, PASSAGE_ITEM,
+                    format("and %zu more; `tilemark gate` lists them all with --json or --junit",
+                           notices.count - MOST_FINDINGS));
 }
 
 static const char *tally(const result *run) {
@@ -75,16 +76,16 @@ void view_verdict(document *page, const result *run, const verdict *found) {
     view_notices(page, found->notices);
     if (found->rows_compared) {
         const char *change = as_ratio(mean_value(&found->speed_change));
-        add_block(page, BLOCK_PARAGRAPH,
-                  format("Compared %s with the baseline%s%s.", counted(found->rows_compared, "row"),
-                         *change ? "; the geometric mean of their speed over it is " : "", change));
+        add_passage(page, PASSAGE_PARAGRAPH,
+                    format("Compared %s with the baseline%s%s.", counted(found->rows_compared, "row"),
+                           *change ? "; the geometric mean of their speed over it is " : "", change));
     }
     const char *word = found->code ? format("FAILED with %s (exit %d)",
                                             counted(found->findings.count, "finding"), found->code)
                                    : "PASSED";
     const char *aside =
         found->notices.count ? format(" See %s above.", counted(found->notices.count, "notice")) : "";
-    add_block(page, BLOCK_PARAGRAPH, format("%s: %s.%s", word, tally(run), aside));
+    add_passage(page, PASSAGE_PARAGRAPH, format("%s: %s.%s", word, tally(run), aside));
 }
 
 cJSON *verdict_json(const verdict *found) {

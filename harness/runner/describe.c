@@ -1,8 +1,8 @@
 // Records what a run was measured on, and how.
 #include "describe.h"
 
-#include "architecture.h"
 #include "commit.h"
+#include "device/architecture.h"
 
 #include <cblas.h>
 #include <inttypes.h>
@@ -11,10 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-const char *const check_mode_names[] = {[CHECK_AUTO] = "auto", [CHECK_FULL] = "full", [CHECK_FAST] = "fast"};
-const char *const timing_mode_names[] = {
-    [TIMING_COLD] = "cold", [TIMING_HOT] = "hot", [TIMING_SUSTAINED] = "sustained", [TIMING_NONE] = "none"};
 
 __attribute__((format(printf, 3, 4))) static void add_text(cJSON *object, const char *key,
                                                            const char *pattern, ...) {

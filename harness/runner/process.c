@@ -1,8 +1,8 @@
 // Forks and supervises a worker. CUDA does not survive a fork, which is why only workers ever start it.
 #include "process.h"
 
-#include "clock.h"
-#include "worker.h"
+#include "support/clock.h"
+#include "worker/worker.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // The worker process, as the runner sees it: starting it, hearing from it, and ending it.
 #pragma once
 
-#include "protocol.h"
+#include "worker/protocol.h"
 
 #include <sys/types.h>
 

@@ -71,7 +71,7 @@ void runner_describe(const runner *self, result *into) {
 }
 
 // Returns false if there is no such device.
-static bool list_device(cJSON *devices, device_request kind, int ordinal) {
+static bool list_device(cJSON *devices, device_selector kind, int ordinal) {
     process worker;
     greeting hello;
     if (process_start(&worker, &(run_settings){.device = kind, .ordinal = ordinal}, &hello) != EXIT_PASSED)
@@ -112,16 +112,14 @@ static void record(errand *task, int variant, const outcome *found) {
 
 // Returns HEARD if the worker is ready for another job.
 static hearing hand_over(process *worker, errand *task) {
-    const test_case *test = task->work->test;
-    request asked = {
-        .problem = test->problem, .data = test->data, .variant_count = task->work->variant_count};
-    memcpy(asked.offset, test->offset, sizeof asked.offset);
+    job_message asked = {*task->work->test, task->work->variant_count};
+    asked.test.id = NULL;
     worker->watch->suspect = NO_VARIANT;
     if (!send_message(worker->channel, &asked, sizeof asked) ||
         !send_message(worker->channel, task->pending, asked.variant_count * sizeof(void *)))
         return WORKER_DIED;
     for (;;) {
-        report told;
+        outcome_message told;
         const hearing heard = process_listen(worker, &told, sizeof told);
         if (heard != HEARD || told.variant == NO_VARIANT)
             return heard;

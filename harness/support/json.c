@@ -112,6 +112,13 @@ static const char *syntax_cause(const char *text, const char *at) {
     return "this is not valid JSON; keys, words and expressions need double quotes, and brackets must match";
 }
 
+const cJSON *json_member(const cJSON *object, const char *name) {
+    for (const cJSON *child = cJSON_IsObject(object) ? object->child : NULL; child; child = child->next)
+        if (same_word(child->string, name))
+            return child;
+    return NULL;
+}
+
 static exit_code check_repeats(const json_source *source, const cJSON *node, error *err) {
     uint32_t digests[MOST_KEYS];
     bool digest_seen[UINT8_MAX + 1] = {false}; // By its low byte, which spares most keys the search.

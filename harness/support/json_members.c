@@ -1,14 +1,7 @@
-// Finds, checks and adds the members of JSON objects.
+// Reads, checks and adds the members of JSON objects.
 #include "json.h"
 
 #include "memory.h"
-
-const cJSON *json_member(const cJSON *object, const char *name) {
-    for (const cJSON *child = cJSON_IsObject(object) ? object->child : NULL; child; child = child->next)
-        if (same_word(child->string, name))
-            return child;
-    return NULL;
-}
 
 exit_code json_check_keys(const json_source *source, const cJSON *object, string_list known, error *err) {
     if (!cJSON_IsObject(object))

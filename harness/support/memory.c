@@ -1,4 +1,4 @@
-// Memory that lasts until the command ends: a chain of blocks that is released at once.
+// Memory that lasts until the command ends: a chain of allocations that is released at once.
 #include "memory.h"
 
 #include <stdarg.h>
@@ -6,18 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct block {
-    struct block *older;
+typedef struct allocation {
+    struct allocation *older;
     cJSON *tree;
     max_align_t payload[];
-} block;
+} allocation;
 
-static block *newest;
+static allocation *newest;
 
 void *allocate(size_t count, size_t size) {
     size_t bytes = 0;
-    block *fresh = NULL;
-    if (!__builtin_mul_overflow(count, size, &bytes) && !__builtin_add_overflow(bytes, sizeof(block), &bytes))
+    allocation *fresh = NULL;
+    if (!__builtin_mul_overflow(count, size, &bytes) &&
+        !__builtin_add_overflow(bytes, sizeof(allocation), &bytes))
         fresh = calloc(1, bytes);
     if (!fresh) {
         fputs("tilemark: out of memory\n", stderr);
@@ -65,7 +66,7 @@ cJSON *adopt_json(cJSON *tree) {
 
 void release_memory(void) {
     while (newest) {
-        block *gone = newest;
+        allocation *gone = newest;
         newest = gone->older;
         cJSON_Delete(gone->tree);
         free(gone);

@@ -37,22 +37,22 @@ uint32_t word_digest(const char *text) {
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
-// Insertions, deletions, replacements and swaps of neighbours each cost one.
+// Insertions, deletions, replacements and swaps of neighbours each count as one.
 static size_t edit_distance(const char *a, const char *b) {
     size_t rows = strnlen(a, LONGEST_WORD), columns = strnlen(b, LONGEST_WORD);
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    size_t edits[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
     for (size_t i = 0; i <= rows; i++)
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
+                edits[i][j] = i + j;
                 continue;
             }
             bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            cost[i][j] = least(cost[i - 1][j - 1] + differ, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            edits[i][j] = least(edits[i - 1][j - 1] + differ, least(edits[i - 1][j], edits[i][j - 1]) + 1);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                edits[i][j] = least(edits[i][j], edits[i - 2][j - 2] + 1);
         }
-    return cost[rows][columns];
+    return edits[rows][columns];
 }
 
 const char *suggestion(const char *word, string_list known) {

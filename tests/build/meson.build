@@ -7,6 +7,9 @@ test('header-rebuilds', find_program('header_rebuilds.sh'), suite: 'build', time
 test('install', python, suite: 'build', timeout: 180, args: [files('test_install.py'), meson.project_build_root()],
      depends: [tilemark, libtilemark, man_page, completion, schema])
 
+test('layers', python, suite: 'build',
+     args: [files('test_layers.py'), reference_library, runner_library, harness_library])
+
 test('commit', find_program('commit.sh'), suite: 'build', args: commit_script.full_path())
 
 if have_cuda

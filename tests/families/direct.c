@@ -1,8 +1,8 @@
 // Calls a variant on arrays in host memory: in place on the host, and through copies on a GPU.
 #include "direct.h"
 
+#include "device/backend.h"
 #include "precision.h"
-#include "runner/backend.h"
 
 static const backend *backend_of(const direct *self) {
     return self->variant->device == TILEMARK_CUDA ? &cuda_backend : &host_backend;

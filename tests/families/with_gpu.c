@@ -1,6 +1,6 @@
 // Runs the command in its arguments where there is a GPU, and elsewhere reports a skipped test.
 // With --arch=N before the command, the first GPU must be of that generation.
-#include "runner/backend.h"
+#include "device/backend.h"
 
 #include <stdio.h>
 #include <stdlib.h>

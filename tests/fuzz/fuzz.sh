@@ -11,7 +11,7 @@ cp tests/harness/fixtures/"$reader"*.json "$work/corpus"
 read -ra libraries <<<"$(pkg-config --cflags --libs libcjson openblas)"
 clang -std=c11 -D_GNU_SOURCE -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -DTILEMARK_INSTALLED_CONFIGS='"configs"' \
-    -Iharness -Ikernels -Ireference "tests/fuzz/$reader.c" harness/status.c \
+    -Iharness -Ikernels -Ireference "tests/fuzz/$reader.c" harness/*.c \
     harness/{support,config,results,judge,output,charts}/*.c reference/*.c \
     "${libraries[@]}" -lm -o "$work/fuzz"
 "$work/fuzz" -max_total_time="${2:-60}" -timeout=10 -artifact_prefix="$work/" "$work/corpus"

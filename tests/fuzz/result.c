@@ -1,6 +1,7 @@
 // Any text is either refused as bad input, with a message, or can be judged and written in every format.
 #include "target.h"
 
+#include "judge/gate.h"
 #include "output/formats.h"
 #include "results/read.h"
 #include "support/memory.h"

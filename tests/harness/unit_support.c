@@ -4,6 +4,7 @@
 #include "charts/scale.h"
 #include "cli/progress.h"
 #include "output/document.h"
+#include "support/figures.h"
 #include "support/lookup.h"
 #include "support/memory.h"
 #include "support/statistics.h"

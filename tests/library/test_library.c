@@ -1,7 +1,7 @@
 // The library's functions, against OpenBLAS on data that keep the arithmetic exact.
 // Usage: test_library host|cuda
+#include "device/backend.h"
 #include "precision.h"
-#include "runner/backend.h"
 
 #include <cblas.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Random calls of the library, with operands placed as the harness never places them: shared by a batch, or
 // interleaved. The data keep the arithmetic exact. Usage: test_placements host|cuda
+#include "device/backend.h"
 #include "precision.h"
-#include "runner/backend.h"
 
 #include <complex.h>
 #include <math.h>

@@ -91,4 +91,4 @@ void close_bench(bench *self) {
     free(self->answer);
 }
 
-verdict judge(bench *self) { return checker_judge(&self->checker, self->answer); }
+assessment judge(bench *self) { return checker_assess(&self->checker, self->answer); }

@@ -20,7 +20,7 @@ tilemark_problem trsm(int64_t m, int64_t n);
 
 bench open_bench(tilemark_problem problem, pattern_id data, bool fast);
 void close_bench(bench *self);
-verdict judge(bench *self);
+assessment judge(bench *self);
 
 // Solves or multiplies in FP32, into `answer`.
 void compute(const tilemark_problem *problem, void *const *operands, float *answer);

@@ -1,4 +1,4 @@
-// Right answers pass, wrong ones fail, and the verdict says where.
+// Right answers pass, wrong ones fail, and the assessment says where.
 #include "bench.h"
 
 #include "last_call.h"
@@ -39,7 +39,7 @@ static void right_answers_pass_on_every_pattern_and_orientation(void **state) {
                 continue;
             const bool fast = index % 5 < 2;
             bench made = open_bench(problem, data, fast);
-            const verdict found = judge(&made);
+            const assessment found = judge(&made);
             if (!found.passed)
                 fail_msg("orientation %d, %s data: ratio %g", index, patterns[data].name, found.worst.ratio);
             assert_int_equal(found.fast, fast && !patterns[data].uneven);
@@ -56,7 +56,7 @@ static void the_worst_element_is_named_as_the_problem_names_it(void **state) {
         bench made = open_bench(problem, PATTERN_UNIFORM, false);
         const int64_t row = problem.m - 3, column = problem.n - 9;
         *answer_at(&made, 1, row, column) += index % 2 ? 0.01F : NAN;
-        const verdict found = judge(&made);
+        const assessment found = judge(&made);
         assert_false(found.passed);
         assert_true(found.worst.entry == 1 && found.worst.row == row && found.worst.column == column);
         close_bench(&made);
@@ -73,10 +73,10 @@ static void the_ratio_is_the_error_over_eps_times_the_bound(void **state) {
     in[OPERAND_C][0] = 4;
     // The result is -2 (2 - 1) + 2 = 0, and the bound is 2 (2 + 1) + 2 = 8.
     made.answer[0] = 16 * 8 * FLT_EPSILON;
-    const verdict on_the_limit = judge(&made);
+    const assessment on_the_limit = judge(&made);
     assert_true(on_the_limit.passed && on_the_limit.worst.ratio == 16);
     made.answer[0] = -17 * 8 * FLT_EPSILON;
-    const verdict over = judge(&made);
+    const assessment over = judge(&made);
     assert_true(!over.passed && over.worst.ratio == 17 && is_zero(over.worst.expected));
     close_bench(&made);
 }
@@ -146,7 +146,7 @@ static void assert_fast_check_finds(tilemark_problem problem, pattern_id data, f
         float *element = answer_at(&made, 0, row, column);
         const float right = *element;
         *element += size;
-        const verdict found = judge(&made);
+        const assessment found = judge(&made);
         assert_true(found.fast && !found.passed);
         assert_true(isnan(size) || (found.worst.row == row && found.worst.column == column));
         *element = right;
@@ -174,7 +174,7 @@ static void the_fast_check_searches_every_matrix_of_a_batch(void **state) {
             float *element = answer_at(&made, entry, 270 - entry, 50 + 50 * entry);
             const float kept = *element;
             *element += 0.01F;
-            const verdict found = judge(&made);
+            const assessment found = judge(&made);
             assert_true(!found.passed && found.fast && found.worst.entry == entry);
             *element = kept;
         }
@@ -188,7 +188,7 @@ static void the_fast_check_compares_everything_when_it_has_too_many_suspects(voi
     tilemark_problem problem = gemm(600, 100, 16);
     problem.alpha.real = 2e38; // Many results overflow, and spoil the projections that they are in.
     bench made = open_bench(problem, PATTERN_UNIFORM, true);
-    const verdict found = judge(&made);
+    const assessment found = judge(&made);
     assert_true(found.passed && !found.fast);
     close_bench(&made);
 }

@@ -102,7 +102,7 @@ static product open_product(tilemark_precision type, tilemark_problem problem, p
     return made;
 }
 
-static verdict verdict_on(product *self) { return checker_judge(&self->checker, self->answer.data); }
+static assessment assess(product *self) { return checker_assess(&self->checker, self->answer.data); }
 
 // Gives a 1 x 1 product these terms, and says whether that answer passes.
 static bool passes(tilemark_precision type, pattern_id data, const double *terms, int count, double answer) {
@@ -112,7 +112,7 @@ static bool passes(tilemark_precision type, pattern_id data, const double *terms
         write_element(&made.b, 0, l, 0, (tilemark_scalar){1, 0});
     }
     write_element(&made.answer, 0, 0, 0, (tilemark_scalar){answer, 0});
-    const bool passed = verdict_on(&made).passed;
+    const bool passed = assess(&made).passed;
     free(made.memory);
     return passed;
 }
@@ -148,7 +148,7 @@ static void scalars_are_rounded_to_the_accumulator(void **state) {
     }
 }
 
-// ---- Verdicts ----
+// ---- Assessments ----
 
 static void a_huge_scalar_is_declined_before_it_can_blind_the_check(void **state) {
     (void)state;
@@ -165,7 +165,7 @@ static void a_huge_scalar_is_declined_before_it_can_blind_the_check(void **state
             assert_true(problem.alpha.real > 1e50);
             product made = open_product(type, problem, data, false);
             work_out(&made, 0);
-            const verdict zeros = verdict_on(&made);
+            const assessment zeros = assess(&made);
             assert_true(!zeros.passed && zeros.worst.ratio > 1e9);
             free(made.memory);
         }
@@ -176,9 +176,9 @@ static void every_pattern_passes_a_right_answer_and_fails_a_lost_term(void **sta
     for (int type = 0; type < precision_count; type++)
         for (pattern_id data = PATTERN_UNIFORM; data <= PATTERN_SPECIAL; data++) {
             product made = open_product(type, gemm(33, 32, 71), data, false);
-            const verdict right = verdict_on(&made);
+            const assessment right = assess(&made);
             work_out(&made, 70);
-            if (!right.passed || !(right.relative_error < 0.01) || verdict_on(&made).passed)
+            if (!right.passed || !(right.relative_error < 0.01) || assess(&made).passed)
                 fail_msg("%s on %s data", precisions[type].name, patterns[data].name);
             free(made.memory);
         }
@@ -244,7 +244,7 @@ static void the_fast_check_finds_one_wrong_element_in_every_precision(void **sta
                                  ? 64 * epsilon(of->stored)
                                  : 100 * epsilon(of->stored) * DEPTH / 4 * of->parts * of->parts;
         product made = open_product(type, gemm(ROWS, COLUMNS, DEPTH), PATTERN_UNIFORM, true);
-        const verdict right = verdict_on(&made);
+        const assessment right = assess(&made);
         assert_true(right.passed && right.fast);
         for (uint64_t i = 0; i < 4; i++) {
             const int64_t row = (int64_t)(random_bits(1, i) % ROWS),
@@ -252,7 +252,7 @@ static void the_fast_check_finds_one_wrong_element_in_every_precision(void **sta
             const tilemark_scalar kept = read_element(&made.answer, 0, row, column);
             const tilemark_scalar added = {of->parts == 1 ? error : 0, of->parts == 1 ? 0 : error};
             write_element(&made.answer, 0, row, column, plus(kept, added));
-            const verdict found = verdict_on(&made);
+            const assessment found = assess(&made);
             if (found.passed || found.worst.row != row || found.worst.column != column)
                 fail_msg("%s: the worst ratio found was %g", of->name, found.worst.ratio);
             write_element(&made.answer, 0, row, column, kept);

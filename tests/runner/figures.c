@@ -1,9 +1,10 @@
 // The arithmetic behind a row's figures: medians, noise, when to stop, peaks and rates.
 #include "support.h"
 
-#include "runner/architecture.h"
-#include "runner/samples.h"
-#include "runner/timing.h"
+#include "device/architecture.h"
+#include "runner/duration.h"
+#include "trial/samples.h"
+#include "trial/timing.h"
 
 #include <math.h>
 
@@ -97,26 +98,27 @@ static void a_rate_above_the_fastest_unit_is_refused_unless_there_is_nothing_to_
 }
 
 // Of that many copies of a GPU's f32 variant.
-static double cost_s(test_case test, size_t variants, run_settings settings) {
+static double expected_s(test_case test, size_t variants, run_settings settings) {
     static const tilemark_variant row = {
         .op = TILEMARK_GEMM, .precisions = 1U << TILEMARK_F32, .device = TILEMARK_CUDA};
     const tilemark_variant *rows[] = {&row, &row, &row};
-    return job_cost_s(&(job){&test, rows, variants}, TILEMARK_CUDA, &settings);
+    return expected_duration_s(&(job){&test, rows, variants}, TILEMARK_CUDA, &settings);
 }
 
-static void a_job_costs_what_will_really_run(void **state) {
+static void a_job_lasts_as_long_as_what_will_really_run(void **state) {
     (void)state;
     const run_settings plain = {0};
     const test_case small = gemm_case(64, 64, 64), large = gemm_case(8192, 8192, 8192);
     test_case batched = small, declined = large;
     batched.problem.batch = 4096;
     declined.problem.precision = TILEMARK_F16;
-    assert_true(cost_s(small, 1, plain) < cost_s(small, 3, plain));
-    assert_true(cost_s(small, 3, plain) < cost_s(batched, 1, plain));
-    assert_true(cost_s(batched, 1, plain) < cost_s(large, 1, plain));
-    assert_true(cost_s(declined, 3, plain) < cost_s(small, 1, plain));
-    assert_true(cost_s(large, 1, plain) < cost_s(large, 1, (run_settings){.check = CHECK_FULL}));
-    assert_true(cost_s(large, 1, plain) < cost_s(small, 1, (run_settings){.timing = TIMING_SUSTAINED}));
+    assert_true(expected_s(small, 1, plain) < expected_s(small, 3, plain));
+    assert_true(expected_s(small, 3, plain) < expected_s(batched, 1, plain));
+    assert_true(expected_s(batched, 1, plain) < expected_s(large, 1, plain));
+    assert_true(expected_s(declined, 3, plain) < expected_s(small, 1, plain));
+    assert_true(expected_s(large, 1, plain) < expected_s(large, 1, (run_settings){.check = CHECK_FULL}));
+    assert_true(expected_s(large, 1, plain) <
+                expected_s(small, 1, (run_settings){.timing = TIMING_SUSTAINED}));
 }
 
 int run_figure_tests(void) {
@@ -127,6 +129,6 @@ int run_figure_tests(void) {
         cmocka_unit_test(an_unknown_gpu_or_unit_has_no_peak),
         cmocka_unit_test(the_share_of_peak_counts_the_products_that_a_kernel_really_forms),
         cmocka_unit_test(a_rate_above_the_fastest_unit_is_refused_unless_there_is_nothing_to_compute),
-        cmocka_unit_test(a_job_costs_what_will_really_run)};
+        cmocka_unit_test(a_job_lasts_as_long_as_what_will_really_run)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-device_request tested_device;
+device_selector tested_device;
 
 run_settings test_settings(void) {
     return (run_settings){.device = tested_device, .timing = TIMING_NONE, .timeout_s = 60, .seed = 1};

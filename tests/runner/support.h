@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pattern.h"
-#include "runner.h"
+#include "runner/runner.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 // The device that this run of the tests is about.
-extern device_request tested_device;
+extern device_selector tested_device;
 
 // Checks, but does not time.
 run_settings test_settings(void);

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "registry.h"
-#include "runner/clock.h"
+#include "support/clock.h"
 
 #include <math.h>
 

@@ -1,0 +1,147 @@
+// What a run will do: the suite's cases that the flags keep, each with its variants.
+#include "agenda.h"
+
+#include "config/builtin.h"
+#include "results/fields.h"
+#include "runner/duration.h"
+#include "support/memory.h"
+
+#include <string.h>
+
+static bool gives_sizes(const layer *flags) {
+    return flags->keys[KEY_M] || flags->keys[KEY_N] || flags->keys[KEY_K] || flags->keys[KEY_SIZE] ||
+           flags->keys[KEY_SHAPES];
+}
+
+exit_code read_suite(const options *given, variant_list catalog, suite *cases, error *err) {
+    TRY(suite_begin(cases, given->overrides, variant_names(catalog), err));
+    for (size_t i = 0; i < given->files.count; i++)
+        TRY(suite_add_file(cases, given->files.items[i], err));
+    if (!given->files.count && gives_sizes(&cases->flags))
+        TRY(suite_add_flags(cases, err));
+    return cases->grids.count ? suite_finish(cases, err) : EXIT_PASSED;
+}
+
+// Here -f picks among the cases, where with a config it would rewrite them.
+static exit_code add_builtin(suite *cases, tilemark_device_kind device, unsigned *op_mask, error *err) {
+    value_list ops = {0};
+    if (cases->flags.keys[KEY_OP]) {
+        TRY(read_values(&cases->flag_source, cases->flags.keys[KEY_OP], KEY_OP, 0, &ops, err));
+        cases->flags.keys[KEY_OP] = NULL;
+        *op_mask = 0;
+    }
+    for (size_t i = 0; i < ops.count; i++)
+        *op_mask |= 1U << ops.items[i].whole;
+    const char *text = builtin_config(device);
+    TRY(suite_add_text(cases, "the built-in suite", text, strlen(text), err));
+    return suite_finish(cases, err);
+}
+
+static bool same_lineup(const suite_case *a, const suite_case *b) {
+    return a->test.problem.op == b->test.problem.op && a->requests.count == b->requests.count &&
+           memcmp(a->requests.items, b->requests.items, a->requests.count * sizeof(request *)) == 0;
+}
+
+static step new_step(const lineup_rules *rules, const suite_case *wanted) {
+    step made = {.entrants = choose_variants(rules, wanted)};
+    made.work.variant_count = made.entrants.count;
+    made.work.variants = allocate(made.entrants.count, sizeof(tilemark_variant *));
+    for (size_t i = 0; i < made.entrants.count; i++)
+        made.work.variants[i] = made.entrants.items[i].variant;
+    return made;
+}
+
+static void add_steps(const options *given, const lineup_rules *rules, const suite *cases, unsigned op_mask,
+                      agenda *to) {
+    const suite_case *previous = NULL;
+    for (const suite_case *next = cases->cases; next < cases->cases + cases->case_count; next++) {
+        if (!(op_mask >> next->test.problem.op & 1) ||
+            (given->case_globs.count && !any_glob_matches(given->case_globs, next->test.id)))
+            continue;
+        step made =
+            previous && same_lineup(previous, next) ? to->items[to->count - 1] : new_step(rules, next);
+        made.test = made.work.test = &next->test;
+        made.expected_s = expected_duration_s(&made.work, rules->device, &given->settings);
+        APPEND(*to, made);
+        previous = next;
+    }
+}
+
+// ---- Guards against a glob that would pass by doing nothing ----
+
+static exit_code check_case_globs(string_list globs, const suite *cases, const agenda *made, error *err) {
+    for (size_t i = 0; i < globs.count; i++) {
+        bool found = false;
+        for (const step *next = made->items; next < made->items + made->count && !found; next++)
+            found = glob_matches(globs.items[i], next->test->id);
+        if (!found)
+            return fail(err, EXIT_BAD_INPUT,
+                        "--case %s matches no case; ids look like %s, and --dry-run lists them",
+                        globs.items[i], cases->cases->test.id);
+    }
+    return EXIT_PASSED;
+}
+
+static exit_code check_required(const char *source, string_list globs, const agenda *made, error *err) {
+    for (size_t i = 0; i < globs.count; i++) {
+        bool found = false;
+        for (const step *next = made->items; next < made->items + made->count && !found; next++)
+            for (size_t j = 0; j < next->entrants.count && !found; j++)
+                found = glob_matches(globs.items[i], next->entrants.items[j].variant->name);
+        if (!found)
+            return fail(err, EXIT_UNMEASURED, "%s %s matches no variant that these cases would run here",
+                        source, globs.items[i]);
+    }
+    return EXIT_PASSED;
+}
+
+static exit_code check_selection(const options *given, const suite *cases, const agenda *made, error *err) {
+    TRY(check_case_globs(given->case_globs, cases, made, err));
+    TRY(check_required("--require", json_strings(given->overrides, "require"), made, err));
+    // These flags may leave out on purpose what a config requires.
+    bool narrowed = json_member(given->overrides, "variants") || given->case_globs.count || given->no_peer ||
+                    json_member(given->overrides, case_keys[KEY_OP].name);
+    return narrowed ? EXIT_PASSED : check_required("the config's \"require\":", cases->required, made, err);
+}
+
+static cJSON *describe_selection(const options *given) {
+    cJSON *selection = adopt_json(cJSON_CreateObject()), *keys = NULL;
+    json_add_strings(selection, "variants", json_strings(given->overrides, "variants"));
+    json_add_strings(selection, "cases", given->case_globs);
+    if (given->no_peer)
+        cJSON_AddTrueToObject(selection, "no_peer");
+    for (key_id key = 0; key < KEY_COUNT; key++) {
+        const cJSON *values = json_member(given->overrides, case_keys[key].name);
+        if (values && !keys)
+            keys = cJSON_AddObjectToObject(selection, "keys");
+        if (values)
+            cJSON_AddItemToObject(keys, case_keys[key].name, cJSON_Duplicate(values, true));
+    }
+    return selection;
+}
+
+exit_code make_agenda(const options *given, variant_list catalog, tilemark_device_kind device, suite *cases,
+                      agenda *made, error *err) {
+    unsigned op_mask = ~0U;
+    if (!cases->grids.count)
+        TRY(add_builtin(cases, device, &op_mask, err));
+    lineup_rules rules = {catalog, device, takes_times(&given->settings) && !given->no_peer, given->no_peer};
+    *made = (agenda){.selection = describe_selection(given)};
+    add_steps(given, &rules, cases, op_mask, made);
+    return check_selection(given, cases, made, err);
+}
+
+size_t agenda_row_count(const agenda *of) {
+    size_t rows = 0;
+    for (size_t i = 0; i < of->count; i++)
+        rows += of->items[i].entrants.count;
+    return rows;
+}
+
+result_row entrant_row(const step *of, const entrant *who) {
+    result_row row = blank_row(of->test, who->variant->name);
+    row.peer = who->variant->flags & TILEMARK_PEER;
+    row.required = who->required;
+    row.thresholds = who->thresholds;
+    return row;
+}

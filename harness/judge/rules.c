@@ -1,0 +1,110 @@
+// The gate's first half: a result against the thresholds that its rows carry.
+#include "rules.h"
+
+#include "config/thresholds.h"
+#include "results/query.h"
+#include "support/memory.h"
+
+#include <math.h>
+
+// What one rule found to judge, over the whole result.
+typedef struct reach {
+    const threshold_rule *rule;
+    bool covers_a_row, judged_a_row;
+} reach;
+
+typedef struct reach_list {
+    reach **items;
+    size_t count;
+    lookup by_origin[2]; // Speed rules apart, so that one without an origin cannot hide behind another kind.
+} reach_list;
+
+static bool sets_a_speed(const threshold_rule *rule) {
+    return !isnan(rule->min_gflops) || !isnan(rule->min_speedup);
+}
+
+static reach *reach_of(reach_list *all, const threshold_rule *rule) {
+    void **slot = lookup_slot(&all->by_origin[sets_a_speed(rule)], rule->origin);
+    if (!*slot) {
+        reach *fresh = *slot = allocate(1, sizeof *fresh);
+        fresh->rule = rule;
+        APPEND(*all, fresh);
+    }
+    return *slot;
+}
+
+// A limit that is not set is NaN, and so are figures that were not measured: neither compares.
+static void apply_rule(const threshold_rule *rule, const result_row *row, verdict *to) {
+    const outcome *got = &row->outcome;
+    if (got->error_ratio > rule->max_error)
+        add_finding(to, FINDING_MAX_ERROR, row, got->error_ratio,
+                    format("test ratio %.4g is above max_error %g", got->error_ratio, rule->max_error));
+    if (got->gflops < rule->min_gflops)
+        add_finding(to, FINDING_TOO_SLOW, row, 1 - got->gflops / rule->min_gflops,
+                    format("%.6g GFLOPS is below min_gflops %g", got->gflops, rule->min_gflops));
+    if (row->speedup < rule->min_speedup)
+        add_finding(to, FINDING_TOO_SLOW, row, 1 - row->speedup / rule->min_speedup,
+                    format("speed-up %.4g is below min_speedup %g", row->speedup, rule->min_speedup));
+}
+
+// A row that failed has a finding of its own, and so counts as judged.
+static bool can_judge(const threshold_rule *rule, const result_row *row) {
+    if (row->outcome.status != ROW_PASS)
+        return row_failed(row);
+    if (!isnan(rule->min_speedup))
+        return row_timed(row) && !isnan(row->speedup);
+    return row_timed(row) || (!sets_a_speed(rule) && !isnan(rule->max_error));
+}
+
+static const char *why_idle(const result *run, const reach *of) {
+    if (!rule_covers_device(of->rule, device_name(run)))
+        return format("it is for %s, and the device is %s", join(of->rule->device, " or "), device_name(run));
+    if (of->covers_a_row)
+        return "its rows were skipped or not timed";
+    if (of->rule->variants.count)
+        return format("none of its cases has a row of %s", join(of->rule->variants, " or "));
+    return "its cases have only peers, which are exempt unless a rule names them";
+}
+
+// A rule that judged nothing must not look like one that was met: it gets a notice, and a speed rule fails.
+// Speed rules for other devices are let off as long as one is for this device, and so are those for variants
+// that the flags left out.
+static void note_idle_rules(const result *run, const reach_list *all, verdict *to) {
+    bool narrowed = cJSON_GetArraySize(run->selection) > 0, speed_here = false, speed_elsewhere = false;
+    for (size_t i = 0; i < all->count; i++) {
+        const reach *of = all->items[i];
+        bool on_speed = sets_a_speed(of->rule), here = rule_covers_device(of->rule, device_name(run));
+        speed_here = speed_here || (on_speed && here);
+        speed_elsewhere = speed_elsewhere || (on_speed && !here);
+        if (of->judged_a_row)
+            continue;
+        if (on_speed && here && (of->covers_a_row || !narrowed || !of->rule->variants.count))
+            add_finding(to, FINDING_NOT_TIMED, NULL, 0,
+                        format("the speed threshold at %s matches no timed row%s", of->rule->origin,
+                               of->covers_a_row ? "" : " (peers are exempt unless a rule names them)"));
+        else
+            APPEND(to->notices,
+                   format("the threshold at %s judged no row: %s", of->rule->origin, why_idle(run, of)));
+    }
+    if (speed_elsewhere && !speed_here)
+        add_finding(to, FINDING_NOT_TIMED, NULL, 0,
+                    format("every speed threshold is for another device than %s", device_name(run)));
+}
+
+void judge_thresholds(const result *run, verdict *to) {
+    reach_list rules = {0};
+    const char *device = device_name(run);
+    FOR_EACH_ROW(row, run) {
+        for (size_t i = 0; i < row->thresholds.count; i++) {
+            const threshold_rule *rule = &row->thresholds.items[i];
+            reach *of = reach_of(&rules, rule);
+            if (!rule_covers_device(rule, device) || !rule_covers_variant(rule, row))
+                continue;
+            of->covers_a_row = true;
+            of->judged_a_row = of->judged_a_row || can_judge(rule, row);
+            if (row->outcome.status == ROW_PASS)
+                apply_rule(rule, row, to);
+        }
+    }
+    note_idle_rules(run, &rules, to);
+}

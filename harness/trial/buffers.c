@@ -1,0 +1,226 @@
+// Sizes, allocates and fills a trial's buffers.
+#include "buffers.h"
+
+#include "device/host.h"
+#include "last_call.h"
+#include "oracle.h"
+
+#include <math.h>
+#include <sys/mman.h>
+
+// A guard band is several lines long, to catch a kernel that overruns by whole columns, and keeps alignment.
+enum { GUARD_LINES = 4, GUARD_STEP_BYTES = 4096, MOST_GUARD_BYTES = 4 << 20 };
+// NaN in every floating-point format.
+static const uint32_t WORKSPACE_POISON = 0xFFFFFFFF;
+static const double GIB = 1 << 30;
+
+static size_t guard_bytes(double pitch_bytes) {
+    const double wanted = fmin(fmax(GUARD_LINES * pitch_bytes, 1), MOST_GUARD_BYTES);
+    return (size_t)ceil(wanted / GUARD_STEP_BYTES) * GUARD_STEP_BYTES;
+}
+
+// ---- Sizes ----
+
+// An operand in elements. Sizes are multiplied as doubles until they are known to fit.
+typedef struct footprint {
+    int64_t lines, length, pitch;
+    // A padded batch has a spare line between matrices, so its stride does not follow from its sizes.
+    bool spaced;
+} footprint;
+
+static footprint footprint_of(const tilemark_problem *problem, operand which) {
+    const shape size = operations[problem->op].shape_of(problem, which);
+    const bool by_columns = problem->layout == TILEMARK_COL_MAJOR;
+    const int64_t pitch = leading_dimension(problem, which);
+    return (footprint){by_columns ? size.columns : size.rows, by_columns ? size.rows : size.columns, pitch,
+                       problem->batch > 1 && pitch > tight_leading_dimension(problem, which)};
+}
+
+static double device_bytes_needed(const tilemark_problem *problem, const int64_t *offsets) {
+    const operation *op = &operations[problem->op];
+    const double element_bytes = (double)precisions[problem->precision].bytes;
+    double total = 0;
+    for (operand which = OPERAND_A; (int)which < op->operands; which++) {
+        const footprint size = footprint_of(problem, which);
+        const double lines = size.length ? (double)size.lines * (double)problem->batch : 0;
+        const int packed_copies = oracles[problem->op]->reads(problem, which) + (which == op->output);
+        const double spare_lines = lines > 0 && size.spaced ? (double)problem->batch - 1 : 0;
+        total +=
+            element_bytes * ((double)offsets[which] + fmax(0, lines + spare_lines - 1) * (double)size.pitch +
+                             (1 + lines * packed_copies) * (double)size.length);
+        total += 2.0 * (double)guard_bytes(element_bytes * (double)size.pitch);
+    }
+    return total;
+}
+
+static bool fits(const char *where, double needed, double available, error *why_not) {
+    if (needed > available)
+        fail(why_not, EXIT_UNMEASURED, "needs %.4g GiB of %s memory, and %.4g GiB is free", needed / GIB,
+             where, available / GIB);
+    return needed <= available;
+}
+
+static bool case_fits(const rig *in, const dataset *data, const int64_t *offsets, bool fast, error *why_not) {
+    const double on_device = device_bytes_needed(&data->problem, offsets),
+                 on_host = checker_bytes(data, fast);
+    const double host_free = host_free_bytes() + (double)in->host_bytes;
+    if (in->device.kind == TILEMARK_HOST)
+        return fits("host", on_device + on_host, host_free, why_not);
+    return fits("device", on_device, in->backend->free_bytes(), why_not) &&
+           fits("host", on_host, host_free, why_not);
+}
+
+static region place_region(const tilemark_problem *problem, operand which, int64_t offset) {
+    const precision *type = &precisions[problem->precision];
+    const footprint size = footprint_of(problem, which);
+    const size_t guard = guard_bytes((double)size.pitch * (double)type->bytes);
+    region placed = {.first = guard + (size_t)offset * type->bytes,
+                     .lines = size.length ? (size_t)size.lines * (size_t)problem->batch : 0,
+                     .line_bytes = (size_t)size.length * type->bytes,
+                     .pitch_bytes = (size_t)size.pitch * type->bytes,
+                     .poison = type->stored->poison,
+                     .spare_after = size.spaced ? (size_t)size.lines : 0};
+    placed.bytes = region_end(&placed) + guard;
+    return placed;
+}
+
+static void *first_element(const region *of) { return (void *)((uintptr_t)of->base + of->first); }
+
+static void point_problem_at_regions(trial *self) {
+    self->problem.a = first_element(&self->regions[OPERAND_A]);
+    self->problem.b = first_element(&self->regions[OPERAND_B]);
+    self->problem.c = first_element(&self->regions[OPERAND_C]);
+}
+
+bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, bool fast, error *why_not) {
+    if (!case_fits(self->rig, data, offsets, fast, why_not))
+        return false;
+    tilemark_problem *problem = &self->problem;
+    *problem = data->problem;
+    self->output = operations[problem->op].output;
+    int64_t *strides[] = {&problem->stride_a, &problem->stride_b, &problem->stride_c};
+    for (operand which = OPERAND_A; which < OPERAND_COUNT && (int)which < operations[problem->op].operands;
+         which++) {
+        self->regions[which] = place_region(problem, which, offsets[which]);
+        const footprint size = footprint_of(problem, which);
+        *strides[which] = (size.lines + size.spaced) * size.pitch;
+    }
+    point_problem_at_regions(self);
+    return true;
+}
+
+// ---- Allocation ----
+
+static bool reserve_host_memory(rig *in, size_t bytes) {
+    if (bytes <= in->host_bytes)
+        return true;
+    void *grown = in->host_memory
+                      ? mremap(in->host_memory, in->host_bytes, bytes, MREMAP_MAYMOVE)
+                      : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (grown == MAP_FAILED)
+        return false;
+    madvise(grown, bytes, MADV_HUGEPAGE);
+    in->host_memory = grown;
+    in->host_bytes = bytes;
+    return true;
+}
+
+static void *allocate_on_device(const trial *self, size_t bytes, error *why_not) {
+    void *memory = self->rig->backend->allocate(bytes);
+    if (!memory)
+        fail(why_not, EXIT_UNMEASURED, "cannot allocate a buffer of %.4g GiB", (double)bytes / GIB);
+    return memory;
+}
+
+// A copy of an empty operand still has an address.
+static size_t copy_bytes(const region *of) { return packed_bytes(of) + 1; }
+
+static bool allocate_operands(trial *self, error *why_not) {
+    const operation *op = &operations[self->problem.op];
+    for (operand which = OPERAND_A; (int)which < op->operands; which++) {
+        region *buffer = &self->regions[which];
+        buffer->base = allocate_on_device(self, buffer->bytes, why_not);
+        if (!buffer->base)
+            return false;
+        if (!oracles[self->problem.op]->reads(&self->problem, which))
+            continue;
+        self->inputs[which] = allocate_on_device(self, copy_bytes(buffer), why_not);
+        if (!self->inputs[which])
+            return false;
+    }
+    self->answer = allocate_on_device(self, copy_bytes(&self->regions[self->output]), why_not);
+    return self->answer != NULL;
+}
+
+bool fill_buffers(trial *self, const dataset *data, bool fast, error *why_not) {
+    const double host_bytes = checker_bytes(data, fast);
+    if (!reserve_host_memory(self->rig, (size_t)host_bytes)) {
+        fail(why_not, EXIT_UNMEASURED, "cannot allocate %.4g GiB of host memory", host_bytes / GIB);
+        return false;
+    }
+    if (!allocate_operands(self, why_not))
+        return false;
+    point_problem_at_regions(self);
+    checker_open(&self->checker, data, fast, self->rig->host_memory);
+    upload_inputs(self);
+    return true;
+}
+
+bool allocate_workspace(const trial *self, contender *who, error *why_not) {
+    const backend *device = self->rig->backend;
+    const size_t wanted = who->call.workspace_bytes;
+    if (wanted == 0)
+        return true;
+    if (!fits("workspace", (double)wanted, device->free_bytes(), why_not))
+        return false;
+    const size_t bytes = (wanted + sizeof(uint32_t) - 1) / sizeof(uint32_t) * sizeof(uint32_t);
+    region *space = &who->workspace;
+    *space = (region){.bytes = bytes + 2 * GUARD_STEP_BYTES,
+                      .first = GUARD_STEP_BYTES,
+                      .lines = 1,
+                      .line_bytes = bytes,
+                      .pitch_bytes = bytes,
+                      .poison = WORKSPACE_POISON};
+    space->base = allocate_on_device(self, space->bytes, why_not);
+    if (!space->base)
+        return false;
+    who->call.workspace = first_element(space);
+    device->lay_out(space, NULL);
+    return true;
+}
+
+static void release(const trial *self, void *memory, size_t bytes) {
+    if (memory)
+        self->rig->backend->release(memory, bytes);
+}
+
+void release_buffers(trial *self) {
+    for (size_t i = 0; i < self->contender_count; i++)
+        release(self, self->contenders[i].workspace.base, self->contenders[i].workspace.bytes);
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
+        release(self, self->regions[which].base, self->regions[which].bytes);
+        release(self, self->inputs[which], copy_bytes(&self->regions[which]));
+    }
+    release(self, self->answer, copy_bytes(&self->regions[self->output]));
+}
+
+// ---- Contents ----
+
+void upload_inputs(const trial *self) {
+    const checker *source = &self->checker;
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
+        if (!self->inputs[which])
+            continue;
+        if (self->inputs_changed)
+            change_operand(&source->data, which, source->staging);
+        self->rig->backend->copy(self->inputs[which],
+                                 self->inputs_changed ? source->staging : source->data.operands[which],
+                                 packed_bytes(&self->regions[which]));
+    }
+}
+
+void lay_out_operands(const trial *self) {
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++)
+        if (self->regions[which].base)
+            self->rig->backend->lay_out(&self->regions[which], self->inputs[which]);
+}

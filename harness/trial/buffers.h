@@ -1,0 +1,23 @@
+// A trial's memory: operands and workspaces between guard bands, with poison wherever there are no data.
+#pragma once
+
+#include "state.h"
+
+// Describes the trial's problem and regions without allocating. Until then, pointers show only their
+// alignment. Returns false, with the sizes in `why_not`, if the case cannot fit.
+bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, bool fast, error *why_not);
+
+// Allocates the sized buffers, makes the data and sends them to the device.
+bool fill_buffers(trial *self, const dataset *data, bool fast, error *why_not);
+
+bool allocate_workspace(const trial *self, contender *who, error *why_not);
+void release_buffers(trial *self);
+
+// Sends the inputs to the device again: the changed ones, once `inputs_changed` is set.
+void upload_inputs(const trial *self);
+
+// Queues the writing of every operand's buffer from the inputs.
+void lay_out_operands(const trial *self);
+
+// The bytes of an operand without its padding.
+static inline size_t packed_bytes(const region *of) { return of->lines * of->line_bytes; }

@@ -1,0 +1,63 @@
+// The border between the runner and a variant's code.
+#include "calls.h"
+
+#include "support/clock.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static void deliver(const trial *self, contender *who, bool device_lost) {
+    who->settled = true;
+    self->rig->deliver(self->rig->recipient, who->index, &who->outcome, device_lost);
+}
+
+static void withdraw_times(outcome *from, row_status status) {
+    outcome kept = blank_outcome(status);
+    snprintf(kept.check, sizeof kept.check, "%s", from->check);
+    kept.choice = from->choice;
+    kept.error_ratio = from->error_ratio;
+    kept.error_limit = from->error_limit;
+    kept.relative_error = from->relative_error;
+    *from = kept;
+}
+
+void settle(const trial *self, contender *who) { deliver(self, who, false); }
+
+void settle_as(const trial *self, contender *who, row_status status, const char *reason, ...) {
+    withdraw_times(&who->outcome, status);
+    va_list arguments;
+    va_start(arguments, reason);
+    vsnprintf(who->outcome.reason, sizeof who->outcome.reason, reason, arguments);
+    va_end(arguments);
+    settle(self, who);
+}
+
+void begin_watch(const trial *self, const contender *who) {
+    self->rig->watch->suspect = who->index;
+    self->rig->watch->deadline_s = now_s() + self->rig->settings.timeout_s;
+}
+
+void end_watch(const trial *self, contender *who) {
+    const char *failure = self->rig->backend->finish();
+    self->rig->watch->deadline_s = INFINITY;
+    if (!failure)
+        return;
+    // After a bad access, CUDA fails every later call in the process. The runner starts another.
+    withdraw_times(&who->outcome, ROW_CRASHED);
+    snprintf(who->outcome.reason, sizeof who->outcome.reason, "device error: %s", failure);
+    deliver(self, who, true);
+}
+
+void queue_call(const trial *self, contender *who) {
+    tilemark_choice *choice = &who->outcome.choice;
+    *choice = (tilemark_choice){.arithmetic = who->call.variant->arithmetic};
+    // A variant that rewrites its arguments, const or not, must not change the case for the others.
+    tilemark_problem problem = *who->call.problem;
+    tilemark_call call = who->call;
+    call.problem = &problem;
+    const char *failure = who->call.variant->run(&call, choice);
+    choice->kernel[sizeof choice->kernel - 1] = '\0';
+    if (failure)
+        settle_as(self, who, ROW_CRASHED, "launch: %s", failure);
+}

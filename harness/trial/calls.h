@@ -1,0 +1,19 @@
+// Calling a variant under the runner's watch, and settling its outcome.
+#pragma once
+
+#include "state.h"
+
+// Between these, a crash or a hang is charged to the contender.
+void begin_watch(const trial *self, const contender *who);
+// Waits for the device. If that has failed, this settles the contender as crashed and ends the worker.
+void end_watch(const trial *self, contender *who);
+
+// Queues one call. If the variant says that it could not, the contender is settled as crashed.
+void queue_call(const trial *self, contender *who);
+
+// Delivers the contender's outcome as it stands.
+void settle(const trial *self, contender *who);
+
+// Delivers it with another status, and with none of its times.
+void settle_as(const trial *self, contender *who, row_status status, const char *reason, ...)
+    __attribute__((format(printf, 4, 5)));

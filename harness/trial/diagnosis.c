@@ -1,0 +1,92 @@
+// Puts a stray write or a wrong answer into words.
+#include "diagnosis.h"
+
+#include "buffers.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const char *const operand_names[] = {"A", "B", "C"};
+
+void diagnose_change(const region *in, const char *name, size_t at, size_t element_bytes, error *fault) {
+    if (at < in->first) {
+        fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes before the start of %s", in->first - at, name);
+    } else if (at >= region_end(in)) {
+        fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes past the end of %s",
+             (at - region_end(in)) / element_bytes * element_bytes + element_bytes, name);
+    } else {
+        const size_t slot = (at - in->first) / in->pitch_bytes;
+        const bool is_spare = in->spare_after && slot % (in->spare_after + 1) == in->spare_after;
+        const bool is_padding = is_spare || (at - in->first) % in->pitch_bytes >= in->line_bytes;
+        fail(fault, EXIT_WRONG,
+             is_padding ? "padding: wrote to %s[%zu], which is outside the matrix"
+                        : "inputs: changed %s[%zu]",
+             name, (at - in->first) / element_bytes);
+    }
+}
+
+// The variant's own tile, or a common one if it has none.
+static void name_element(const trial *self, const contender *who, const deviation *at, char *name,
+                         size_t size) {
+    enum { USUAL_TILE = 32 };
+    const tilemark_variant *variant = who->call.variant;
+    const int height = variant->tile_m > 0 ? variant->tile_m : USUAL_TILE;
+    const int width = variant->tile_n > 0 ? variant->tile_n : USUAL_TILE;
+    char entry[48] = "";
+    if (self->problem.batch > 1)
+        snprintf(entry, sizeof entry, " of matrix %" PRId64, at->entry);
+    snprintf(name, size, "%s(%" PRId64 ", %" PRId64 ")%s, in tile (%" PRId64 ", %" PRId64 ") of %d x %d",
+             operand_names[self->output], at->row, at->column, entry, at->row / height, at->column / width,
+             height, width);
+}
+
+enum { NUMBER_TEXT_SIZE = 64 };
+
+// With enough digits to tell the accumulator's numbers apart.
+static const char *number_text(const precision *type, tilemark_scalar z, char text[static NUMBER_TEXT_SIZE]) {
+    const int digits = (int)ceil(type->accumulator->digits * log10(2)) + 1;
+    const int length = snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, z.real);
+    if (type->parts > 1)
+        snprintf(text + length, NUMBER_TEXT_SIZE - length, "%+.*gi", digits, z.imag);
+    return text;
+}
+
+static void describe_error(const trial *self, const contender *who, const assessment *found, error *fault) {
+    const deviation *worst = &found->worst;
+    const precision *type = &precisions[self->problem.precision];
+    char element[160], got[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
+    name_element(self, who, worst, element, sizeof element);
+    number_text(type, worst->got, got);
+    number_text(type, worst->expected, expected);
+    if (!is_finite(worst->got) && is_finite(worst->expected)) {
+        fail(fault, EXIT_WRONG,
+             "poison: %s: got %s, expected %s%s; it was not written, or something was read that must not be",
+             element, got, found->of_residual ? "a solution for " : "", expected);
+        return;
+    }
+    fail(fault, EXIT_WRONG, "accuracy: %s: got %s, expected %s%s; test ratio %.4g, limit %.4g", element, got,
+         expected, found->of_residual ? " (the solution multiplied back, and alpha B)" : "", worst->ratio,
+         self->checker.limit);
+}
+
+// Whether the first matrix of a batch's answer is the only one that is not as the call found it.
+static bool ignored_batch(const trial *self, const char *answer) {
+    const region *output = &self->regions[self->output];
+    const char *before = self->checker.data.operands[self->output];
+    const size_t bytes = packed_bytes(output);
+    size_t changed_end = bytes;
+    for (size_t at = bytes; at-- > 0 && answer[at] == (before ? before[at] : poison_byte(output, at));)
+        changed_end = at;
+    return self->problem.batch > 1 && changed_end > 0 && changed_end <= bytes / (size_t)self->problem.batch;
+}
+
+void diagnose_answer(const trial *self, const contender *who, const assessment *found, const void *answer,
+                     error *fault) {
+    if (!self->inputs_changed && ignored_batch(self, answer))
+        fail(fault, EXIT_WRONG,
+             "batch: wrote only the first of %" PRId64
+             " matrices; follow the problem's `batch` and strides, or decline batches in `accepts`",
+             self->problem.batch);
+    else
+        describe_error(self, who, found, fault);
+}

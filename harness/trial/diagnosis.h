@@ -1,0 +1,13 @@
+// The reason that a wrong row gives: the name of the check that failed, and where to look.
+#pragma once
+
+#include "state.h"
+
+extern const char *const operand_names[OPERAND_COUNT];
+
+// For a byte of a buffer that should not have changed.
+void diagnose_change(const region *in, const char *name, size_t at, size_t element_bytes, error *fault);
+
+// For an answer, on the host and without padding, that did not pass.
+void diagnose_answer(const trial *self, const contender *who, const assessment *found, const void *answer,
+                     error *fault);

@@ -1,0 +1,168 @@
+// The order of a trial: admit, fill, check, time, check again.
+#include "trial.h"
+
+#include "buffers.h"
+#include "calls.h"
+#include "checks.h"
+#include "device/architecture.h"
+#include "emulator/emulator.h"
+#include "extrapolation.h"
+#include "policy.h"
+#include "timing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void skip_all(const trial *self, const char *reason) {
+    FOR_EACH_CONTENDER (who, self)
+        settle_as(self, who, ROW_SKIPPED, "%s", reason);
+}
+
+static bool any_left(const trial *self) {
+    FOR_EACH_CONTENDER (who, self)
+        return true;
+    return false;
+}
+
+// ---- Admission ----
+
+// By what its row says.
+static void skip_if_unsuited(const trial *self, contender *who, const tilemark_problem *problem) {
+    const tilemark_variant *variant = who->call.variant;
+    if (variant->op != problem->op)
+        settle_as(self, who, ROW_SKIPPED, "has no %s", operations[problem->op].name);
+    else if (variant->device != self->rig->device.kind)
+        settle_as(self, who, ROW_SKIPPED,
+                  variant->device == TILEMARK_CUDA ? "needs a GPU" : "runs on the host only");
+    else if (!(variant->precisions >> problem->precision & 1))
+        settle_as(self, who, ROW_SKIPPED, "has no %s", precisions[problem->precision].name);
+}
+
+// By what its functions say.
+static void skip_if_declined(const trial *self, contender *who) {
+    const tilemark_variant *variant = who->call.variant;
+    begin_watch(self, who);
+    const char *reason = variant->accepts ? variant->accepts(&who->call) : NULL;
+    if (!reason && variant->flags & TILEMARK_EMULATED)
+        reason = emulator_declines(&self->problem);
+    if (reason)
+        settle_as(self, who, ROW_SKIPPED, "%s", reason);
+    else if (variant->workspace)
+        who->call.workspace_bytes = variant->workspace(&who->call);
+    end_watch(self, who);
+}
+
+// Finds the variant's state, which is created the first time that this worker needs it.
+static void attach_state(const trial *self, contender *who) {
+    const tilemark_variant *variant = who->call.variant;
+    variant_state *made = self->rig->states;
+    while (made && made->variant != variant)
+        made = made->next;
+    if (!made && variant->create) {
+        made = calloc(1, sizeof *made);
+        begin_watch(self, who);
+        const char *failure =
+            made ? variant->create(variant, who->call.device, &made->state) : "out of memory";
+        end_watch(self, who);
+        if (failure) {
+            free(made);
+            settle_as(self, who, ROW_CRASHED, "create: %s", failure);
+            return;
+        }
+        made->variant = variant;
+        made->next = self->rig->states;
+        self->rig->states = made;
+    }
+    who->call.state = made ? made->state : NULL;
+}
+
+static void equip(const trial *self, contender *who) {
+    error why_not;
+    who->call.stream = self->rig->stream;
+    attach_state(self, who);
+    if (!who->settled && !allocate_workspace(self, who, &why_not))
+        settle_as(self, who, ROW_SKIPPED, "%s", why_not.message);
+}
+
+// Leaves unsettled only the contenders that will be called, and allocates nothing unless there is one.
+static void prepare(trial *self, const test_case *test) {
+    const bool fast = checks_fast(&self->rig->settings, &test->problem);
+    const dataset data = dataset_for(&test->problem, test->data, self->rig->settings.seed);
+    error why_not;
+
+    const char *unchecked = checker_declines(&data.problem, data.pattern);
+    if (unchecked)
+        skip_all(self, unchecked);
+    FOR_EACH_CONTENDER (who, self)
+        skip_if_unsuited(self, who, &data.problem);
+    if (any_left(self) && !size_buffers(self, &data, test->offset, fast, &why_not))
+        skip_all(self, why_not.message);
+    FOR_EACH_CONTENDER (who, self)
+        skip_if_declined(self, who);
+
+    self->rig->watch->suspect = NO_VARIANT;
+    if (any_left(self) && !fill_buffers(self, &data, fast, &why_not))
+        skip_all(self, why_not.message);
+}
+
+// ---- The contest ----
+
+static void conclude(const trial *self, contender *who) {
+    const device_facts *facts = &self->rig->facts;
+    if (rate_outcome(&who->outcome, &self->problem, facts))
+        settle(self, who);
+    else
+        settle_as(
+            self, who, ROW_WRONG,
+            "impossible rate: %.0f GFLOPS is above the device's peak of %.0f, so the work was not all timed",
+            who->outcome.gflops, ceiling_gflops(facts));
+}
+
+static void compete(trial *self) {
+    FOR_EACH_CONTENDER (who, self)
+        equip(self, who);
+    FOR_EACH_CONTENDER (who, self)
+        skip_if_too_slow(self, who);
+    FOR_EACH_CONTENDER (who, self)
+        check_first_call(self, who);
+    if (!any_left(self))
+        return;
+
+    time_contenders(self);
+
+    self->inputs_changed = true;
+    upload_inputs(self);
+    FOR_EACH_CONTENDER (who, self)
+        check_last_call(self, who);
+    FOR_EACH_CONTENDER (who, self)
+        conclude(self, who);
+}
+
+// A failure of the device that no variant can have caused.
+static bool device_is_sound(const rig *in) {
+    const char *failure = in->backend->finish();
+    if (failure)
+        fprintf(stderr, "tilemark: device error: %s\n", failure);
+    return !failure;
+}
+
+bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *variants,
+               size_t variant_count) {
+    trial self = {.rig = in, .contenders = calloc(variant_count, sizeof(contender))};
+    if (!self.contenders)
+        return false;
+    for (size_t i = 0; i < variant_count; i++)
+        if (variants[i])
+            self.contenders[self.contender_count++] =
+                (contender){.index = (int)i,
+                            .call = {.variant = variants[i], .device = &in->device, .problem = &self.problem},
+                            .outcome = blank_outcome(ROW_PASS)};
+
+    prepare(&self, test);
+    const bool sound = device_is_sound(in);
+    if (sound)
+        compete(&self);
+    release_buffers(&self);
+    free(self.contenders);
+    return sound;
+}

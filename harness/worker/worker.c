@@ -1,0 +1,95 @@
+// The worker's life: open the device, run each case that comes, close the device.
+#include "worker.h"
+
+#include "device/architecture.h"
+#include "device/sensors.h"
+#include "trial/trial.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// The newest generation whose instructions the emulator models.
+enum { NEWEST_EMULATED = 90 };
+
+static exit_code pose_as(tilemark_device *device, int architecture, error *err) {
+    const size_t shared_bytes = architecture_shared_bytes(architecture);
+    const bool is_gpu = device->kind == TILEMARK_CUDA;
+    const int newest = is_gpu ? device->architecture : NEWEST_EMULATED;
+    if (shared_bytes == 0)
+        return fail(err, EXIT_BAD_INPUT, "--as-arch %d is not a known GPU generation; try 75 or 80",
+                    architecture);
+    if (architecture > newest)
+        return fail(err, EXIT_UNMEASURED, "--as-arch %d is newer than this device, which goes up to %d",
+                    architecture, newest);
+    if (is_gpu && architecture == 90 && device->architecture != 90)
+        return fail(err, EXIT_UNMEASURED,
+                    "--as-arch 90 needs an sm_90 GPU: later ones lack its instructions");
+    device->architecture = architecture;
+    if (!is_gpu || shared_bytes < device->shared_bytes)
+        device->shared_bytes = shared_bytes;
+    return EXIT_PASSED;
+}
+
+static exit_code open_device(rig *self, greeting *hello) {
+    const run_settings *settings = &self->settings;
+    const int ordinal = settings->device == DEVICE_HOST ? 0 : settings->ordinal;
+    const char *failure = NULL;
+    const int count = self->backend->count(&failure);
+    hello->none_of_its_kind = count == 0;
+    if (count <= 0)
+        return fail(&hello->err, EXIT_UNMEASURED, "%s: %s", count ? "cannot start CUDA" : "no GPU", failure);
+    if (ordinal < 0 || ordinal >= count)
+        return fail(&hello->err, EXIT_UNMEASURED, "no GPU cuda:%d: the last is cuda:%d", ordinal, count - 1);
+    if (settings->profile && !self->backend->begin_range)
+        return fail(&hello->err, EXIT_UNMEASURED, "--profile needs a GPU");
+    failure = self->backend->open(ordinal, &self->facts, &self->stream);
+    if (failure)
+        return fail(&hello->err, EXIT_UNMEASURED, "cannot open cuda:%d: %s", ordinal, failure);
+    self->device = self->facts.device;
+    if (self->device.kind == TILEMARK_CUDA)
+        sensors_open(&self->facts);
+    return settings->as_architecture ? pose_as(&self->device, settings->as_architecture, &hello->err)
+                                     : EXIT_PASSED;
+}
+
+static void send_outcome(void *channel, int variant, const outcome *found, bool device_lost) {
+    fflush(stdout);
+    const outcome_message told = {variant, device_lost, *found};
+    if (!send_message(*(const int *)channel, &told, sizeof told) || device_lost)
+        _exit(0);
+}
+
+static bool serve_job(rig *self, int channel) {
+    job_message asked;
+    if (!receive_message(channel, &asked, sizeof asked))
+        return false;
+    const tilemark_variant **variants = calloc(asked.variant_count, sizeof(void *));
+    const bool served = variants &&
+                        receive_message(channel, variants, asked.variant_count * sizeof(void *)) &&
+                        run_trial(self, &asked.test, variants, asked.variant_count);
+    free(variants);
+    const outcome_message last = {.variant = NO_VARIANT};
+    return served && send_message(channel, &last, sizeof last);
+}
+
+void worker_serve(const run_settings *settings, int channel, watch *shared) {
+    rig self = {*settings, shared, send_outcome, &channel,
+                .backend = settings->device == DEVICE_HOST ? &host_backend : &cuda_backend};
+    greeting hello = {0};
+    hello.code = open_device(&self, &hello);
+    hello.facts = self.facts;
+    hello.device = self.device;
+    shared->deadline_s = INFINITY;
+    if (!send_message(channel, &hello, sizeof hello) || hello.code != EXIT_PASSED)
+        return;
+
+    while (serve_job(&self, channel)) {
+    }
+
+    for (const variant_state *made = self.states; made; made = made->next)
+        if (made->variant->destroy)
+            made->variant->destroy(made->state);
+    self.backend->close();
+}
