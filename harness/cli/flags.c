@@ -80,9 +80,7 @@ static const char *add_override(options *into, const flag *self, const char *val
 static const char *add_thresholds(options *into, const flag *self, const char *value) {
     json_source source;
     error ignored;
-    exit_code code = json_parse(self->name, value, strlen(value), &source, &ignored);
-    adopt_json(source.root);
-    if (code)
+    if (json_parse(self->name, value, strlen(value), NULL, &source, &ignored))
         return "a rule in JSON, such as '{\"min_speedup\": 1.2}'";
     FOR_EACH_VALUE(rule, source.root) {
         cJSON_AddItemToArray(override_list(into, self->name), cJSON_Duplicate(rule, true));

@@ -157,9 +157,7 @@ static exit_code read_device(suite *self, const json_source *source, error *err)
 
 exit_code suite_add_text(suite *self, const char *name, const char *text, size_t length, error *err) {
     json_source *source = allocate(1, sizeof *source);
-    exit_code code = json_parse(name, text, length, source, err);
-    adopt_json(source->root);
-    TRY(code);
+    TRY(json_parse(name, text, length, NULL, source, err));
     TRY(check_top_keys(source, err));
     TRY(read_device(self, source, err));
     const cJSON *title = json_member(source->root, "name");

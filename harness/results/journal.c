@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const off_t tail_length = sizeof RESULT_TAIL - 1;
@@ -79,4 +80,16 @@ exit_code journal_finish(journal *self, const result *run, error *err) {
     if (self->backup)
         unlink(self->backup);
     return EXIT_PASSED;
+}
+
+const char *journal_without_torn_row(const char *text) {
+    const char *head_end = strstr(text, "\n  \"rows\": ["),
+               *marker = strstr(text, "\n  \"complete\": false,\n");
+    if (!head_end || !marker || marker > head_end)
+        return NULL;
+    const char *end = strchr(head_end, '[') + 1;
+    for (const char *line = strchr(end, '\n'); line; line = strchr(line + 1, '\n'))
+        if (line[-1] == ',')
+            end = line - 1;
+    return format("%.*s" RESULT_TAIL, (int)(end - text), text);
 }

@@ -22,3 +22,7 @@ exit_code journal_append(journal *self, const result *run, error *err);
 
 // Replaces the file by the finished result, and drops the backup.
 exit_code journal_finish(journal *self, const result *run, error *err);
+
+// A power cut or a kill in mid-write can leave the last line torn. Returns the text without that line, or
+// NULL if it is not that of an unfinished run.
+const char *journal_without_torn_row(const char *text);

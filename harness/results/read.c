@@ -5,10 +5,10 @@
 #include "config/thresholds.h"
 #include "damage.h"
 #include "fields.h"
+#include "journal.h"
 #include "query.h"
 #include "support/files.h"
 #include "support/memory.h"
-#include "write.h"
 
 #include <math.h>
 #include <string.h>
@@ -106,51 +106,34 @@ static exit_code read_row(const json_source *source, const cJSON *object, result
     return read_thresholds(source, member_of(object, "thresholds"), NULL, &row->thresholds, err);
 }
 
+// A row's fault is kept until the rest is known to be a whole result file of this format.
 typedef struct row_reader {
-    result *into;
-    size_t room;
+    long_list *rows;
     lookup seen;
+    exit_code code;
+    error fault;
 } row_reader;
 
-static row_reader begin_rows(result *into, size_t room) {
-    into->rows = allocate(room, sizeof *into->rows);
-    return (row_reader){.into = into, .room = room};
-}
-
-static exit_code add_row(row_reader *self, const json_source *source, const cJSON *object, error *err) {
-    result_row *row = &self->into->rows[self->into->row_count++];
-    TRY(read_row(source, object, row, err));
+static exit_code add_row(row_reader *self, const json_source *source, error *err) {
+    result_row *row = extend_long_list(self->rows, sizeof *row);
+    TRY(read_row(source, source->root, row, err));
     void **slot = lookup_slot(&self->seen, row_key(row->test->id, row->variant));
     if (*slot)
-        return json_fail(source, object, err, "a second row for %.60s on %s", row->variant, row->test->id);
-    *slot = row;
+        return json_fail(source, source->root, err, "a second row for %.60s on %s", row->variant,
+                         row->test->id);
+    *slot = self;
     return EXIT_PASSED;
 }
 
-static exit_code read_rows(const json_source *source, const cJSON *rows, result *into, error *err) {
-    row_reader reader = begin_rows(into, (size_t)cJSON_GetArraySize(rows));
-    FOR_EACH_VALUE(object, rows) { TRY(add_row(&reader, source, object, err)); }
-    return EXIT_PASSED;
-}
-
-static bool take_row(const json_source *object, void *context) {
+static void take_row(const json_source *element, void *context) {
     row_reader *self = context;
-    error ignored;
-    return self->into->row_count < self->room && !add_row(self, object, object->root, &ignored);
-}
-
-// Row by row, a large file takes half the time and memory of its whole tree. Returns the text without them.
-static const char *drain_rows(const char *text, size_t length, result *into) {
-    size_t room = 0;
-    for (const char *at = text; (at = memmem(at, length - (size_t)(at - text), "\"variant\"", 9)); at++)
-        room++;
-    row_reader reader = begin_rows(into, room);
-    return json_drain_list(text, length, "rows", take_row, &reader);
+    if (!self->code)
+        self->code = add_row(self, element, &self->fault);
 }
 
 // ---- The file ----
 
-static exit_code read_document(const json_source *source, result *into, error *err) {
+static exit_code read_head(const json_source *source, result *into, error *err) {
     cJSON *root = source->root;
     TRY(require(source, root, "format", cJSON_IsNumber, err));
     if (json_number(root, "format") != RESULT_FORMAT)
@@ -173,48 +156,29 @@ static exit_code read_document(const json_source *source, result *into, error *e
     into->started = json_text(root, "started");
     into->suite_arguments = json_strings(member_of(root, "command"), "suite");
     into->setting_arguments = json_strings(member_of(root, "command"), "settings");
-    if (!into->row_count)
-        TRY(read_rows(source, member_of(root, "rows"), into, err));
-    cJSON_DeleteItemFromObjectCaseSensitive(root, "rows"); // Nothing borrows from them, and they are large.
-    into->damage = find_damage(into, json_number(root, "row_count"));
     return EXIT_PASSED;
 }
 
-// A power cut or a kill in mid-write can leave a run's last line torn. This is the text without that line.
-static const char *without_torn_row(const char *text) {
-    const char *head_end = strstr(text, "\n  \"rows\": ["),
-               *marker = strstr(text, "\n  \"complete\": false,\n");
-    if (!head_end || !marker || marker > head_end)
-        return NULL;
-    const char *end = strchr(head_end, '[') + 1;
-    for (const char *line = strchr(end, '\n'); line; line = strchr(line + 1, '\n'))
-        if (line[-1] == ',')
-            end = line - 1;
-    return format("%.*s" RESULT_TAIL, (int)(end - text), text);
-}
-
-// Adds the rows only if there are none yet.
-static exit_code read_text(const char *text, size_t length, result *into, error *err) {
-    json_source source;
-    exit_code code = json_parse(into->path, text, length, &source, err);
-    const char *mended = code ? without_torn_row(text) : NULL;
-    if (mended) {
-        cJSON_Delete(source.root);
-        code = json_parse(into->path, mended, strlen(mended), &source, err);
-    }
-    adopt_json(source.root);
-    return code ? code : read_document(&source, into, err);
+// Row by row, a large file takes half the memory of its whole tree.
+static exit_code parse_text(const char *name, const char *text, size_t length, json_source *source,
+                            row_reader *reader, error *err) {
+    *reader = (row_reader){.rows = new_long_list()};
+    return json_parse(name, text, length, &(json_stream){"rows", take_row, reader}, source, err);
 }
 
 exit_code parse_result(const char *name, const char *text, size_t length, result *into, error *err) {
-    *into = (result){.path = name};
-    const char *rest = drain_rows(text, length, into);
-    error ignored;
-    if (rest && !read_text(rest, strlen(rest), into, &ignored))
-        return EXIT_PASSED;
-    // Only the whole tree can say where in the file a fault lies.
-    *into = (result){.path = name};
-    return read_text(text, length, into, err);
+    json_source source;
+    row_reader reader;
+    exit_code code = parse_text(name, text, length, &source, &reader, err);
+    const char *mended = code ? journal_without_torn_row(text) : NULL;
+    TRY(mended ? parse_text(name, mended, strlen(mended), &source, &reader, err) : code);
+
+    *into = (result){.path = name, .rows = reader.rows->items, .row_count = reader.rows->count};
+    TRY(read_head(&source, into, err));
+    if (reader.code)
+        return fail(err, reader.code, "%s", reader.fault.message);
+    into->damage = find_damage(into, json_number(source.root, "row_count"));
+    return EXIT_PASSED;
 }
 
 exit_code read_result(const char *path, result *into, error *err) {

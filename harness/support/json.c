@@ -11,7 +11,12 @@
 // Far more than any object of ours has. It bounds the search for repeated keys.
 enum { MOST_KEYS = 128 };
 
-static const char *skip_space(const char *at) { return at + strspn(at, " \t\r\n"); }
+// As cJSON does, which takes every control character for a space.
+static const char *skip_space(const char *at) {
+    while (*at && (unsigned char)*at <= ' ')
+        at++;
+    return at;
+}
 
 static const char *place(const json_source *source, const char *at) {
     size_t line = 1, column = 1;
@@ -49,14 +54,14 @@ static const char *end_of_token(const char *at) {
 }
 
 // cJSON keeps no positions, but its nodes come in the order of the text.
-static const char *start_of_value(const char *at, size_t values_before) {
-    for (;;) {
+static const char *start_of_value(const json_source *source, size_t values_before) {
+    for (const char *at = source->start;;) {
         at += strcspn(at, "{[\"-0123456789tfn");
         const char *end = end_of_token(at);
         bool is_key = *skip_space(end) == ':';
         if (!*at || (!is_key && values_before-- == 0))
             return at;
-        at = end;
+        at = end == source->gap_start ? source->gap_end : end;
     }
 }
 
@@ -69,13 +74,15 @@ exit_code json_fail(const json_source *source, const cJSON *node, error *err, co
 
     size_t values_before = 0;
     const char *path = path_to(source->root, node, &values_before);
+    if (path && source->list)
+        path = format("%s[%zu]%s", source->list, source->index, path);
     path = path ? path + (*path == '.') : "";
     if (!source->text) {
         const char *key = split(path, "[").items[0];
         return fail(err, EXIT_BAD_INPUT, "%s: %s", *key ? as_flag(key) : source->name, cause);
     }
-    return fail(err, EXIT_BAD_INPUT, "%s: %.200s%s%s",
-                place(source, start_of_value(source->text, values_before)), path, *path ? ": " : "", cause);
+    return fail(err, EXIT_BAD_INPUT, "%s: %.200s%s%s", place(source, start_of_value(source, values_before)),
+                path, *path ? ": " : "", cause);
 }
 
 // ---- Parsing ----
@@ -145,74 +152,111 @@ static const char *escaped_nul(const char *text) {
     return NULL;
 }
 
-exit_code json_parse(const char *name, const char *text, size_t length, json_source *source, error *err) {
-    *source = (json_source){.name = name, .text = text};
+// The root object and the streamed list are taken apart here, and cJSON parses each value in them.
+typedef struct parser {
+    json_source *source;
+    const json_stream *stream;
+    const char *at, *end;
+} parser;
+
+static exit_code syntax_fault(const parser *self, error *err) {
+    return fail(err, EXIT_BAD_INPUT, "%s: %s", place(self->source, self->at),
+                syntax_cause(self->source->text, self->at));
+}
+
+static char next_mark(parser *self) { return *(self->at = skip_space(self->at)); }
+
+static bool take_mark(parser *self, char mark) {
+    const bool found = next_mark(self) == mark;
+    self->at += found;
+    return found;
+}
+
+static exit_code expect_mark(parser *self, char mark, error *err) {
+    return take_mark(self, mark) ? EXIT_PASSED : syntax_fault(self, err);
+}
+
+static exit_code parse_value(parser *self, cJSON **value, error *err) {
+    // cJSON would pass over a byte order mark, which belongs only at the start of the file.
+    if (!isascii(next_mark(self)))
+        return syntax_fault(self, err);
+    *value = cJSON_ParseWithLengthOpts(self->at, (size_t)(self->end - self->at), &self->at, false);
+    if (*value)
+        return EXIT_PASSED;
+    self->at = start_of_fault(self->source->text, self->at);
+    return syntax_fault(self, err);
+}
+
+static exit_code stream_element(parser *self, size_t index, error *err) {
+    json_source element = {self->source->name, self->source->text, .start = self->at,
+                           .list = self->stream->key, .index = index};
+    TRY(parse_value(self, &element.root, err));
+    const exit_code code = check_repeats(&element, element.root, err);
+    if (!code)
+        self->stream->take(&element, self->stream->context);
+    cJSON_Delete(element.root);
+    return code;
+}
+
+// From just inside its bracket.
+static exit_code stream_list(parser *self, error *err) {
+    self->source->gap_start = self->at;
+    if (next_mark(self) != ']')
+        for (size_t index = 0; index == 0 || take_mark(self, ','); index++)
+            TRY(stream_element(self, index, err));
+    self->source->gap_end = self->at;
+    return expect_mark(self, ']', err);
+}
+
+static exit_code parse_member(parser *self, error *err) {
+    cJSON *key = NULL, *value = NULL;
+    if (next_mark(self) != '"')
+        return syntax_fault(self, err);
+    TRY(parse_value(self, &key, err));
+    const char *name = cJSON_GetStringValue(adopt_json(key));
+    TRY(expect_mark(self, ':', err));
+    if (self->stream && !self->source->gap_start && strcmp(name, self->stream->key) == 0 &&
+        take_mark(self, '[')) {
+        cJSON_AddArrayToObject(self->source->root, name);
+        return stream_list(self, err);
+    }
+    TRY(parse_value(self, &value, err));
+    cJSON_AddItemToObject(self->source->root, name, value);
+    return EXIT_PASSED;
+}
+
+static exit_code parse_root(parser *self, error *err) {
+    if (!take_mark(self, '{')) {
+        TRY(parse_value(self, &self->source->root, err));
+        adopt_json(self->source->root);
+        return EXIT_PASSED;
+    }
+    self->source->root = adopt_json(cJSON_CreateObject());
+    if (next_mark(self) != '}')
+        for (bool more = true; more; more = take_mark(self, ','))
+            TRY(parse_member(self, err));
+    return expect_mark(self, '}', err);
+}
+
+exit_code json_parse(const char *name, const char *text, size_t length, const json_stream *stream,
+                     json_source *source, error *err) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const size_t mark_length = sizeof byte_order_mark - 1;
+    *source = (json_source){
+        name, text, .start = text + (strncmp(text, byte_order_mark, mark_length) == 0 ? mark_length : 0)};
     if (strlen(text) != length)
         return fail(err, EXIT_BAD_INPUT, "%s: not UTF-8 text; if it is UTF-16, save it as UTF-8", name);
     if (!*skip_space(text))
         return fail(err, EXIT_BAD_INPUT, "%s: the file is empty", name);
-    const char *end = escaped_nul(text);
-    if (end)
-        return fail(err, EXIT_BAD_INPUT, "%s: a string holds a NUL character", place(source, end));
+    const char *nul = escaped_nul(text);
+    if (nul)
+        return fail(err, EXIT_BAD_INPUT, "%s: a string holds a NUL character", place(source, nul));
 
-    source->root = cJSON_ParseWithLengthOpts(text, length + 1, &end, false);
-    if (!source->root) {
-        end = start_of_fault(text, end);
-        return fail(err, EXIT_BAD_INPUT, "%s: %s", place(source, end), syntax_cause(text, end));
-    }
-    end = skip_space(end);
-    if (*end)
+    parser reading = {source, stream, source->start, text + length + 1};
+    TRY(parse_root(&reading, err));
+    if (next_mark(&reading))
         return fail(err, EXIT_BAD_INPUT,
                     "%s: trailing text or a comment after the end of the JSON; remove it",
-                    place(source, end));
+                    place(source, reading.at));
     return check_repeats(source, source->root, err);
-}
-
-// ---- Long lists ----
-
-// Just inside the bracket, if the key's first mention is as the root's name for a list.
-static const char *start_of_list(const char *text, const char *key) {
-    const char *at = strstr(text, format("\"%s\"", key));
-    at = at ? strchr(at, '[') : NULL;
-    if (!at)
-        return NULL;
-    const cJSON *head =
-        adopt_json(cJSON_ParseWithOpts(format("%.*s[]}", (int)(at - text), text), NULL, true));
-    const cJSON *list = cJSON_GetObjectItemCaseSensitive(head, key);
-    return cJSON_IsArray(list) && !list->next ? at + 1 : NULL;
-}
-
-// An object's nodes are cut from one buffer, since malloc and free would cost as much as the parsing.
-static max_align_t scratch[1 << 14];
-static size_t scratch_used;
-
-static void *cut_scratch(size_t bytes) {
-    size_t first = scratch_used;
-    scratch_used += bytes / sizeof *scratch + 1;
-    return scratch_used <= COUNT_OF(scratch) ? scratch + first : NULL;
-}
-
-static void leave_scratch(void *node __attribute__((unused))) {}
-
-// The tree lasts until the next call.
-static cJSON *parse_briefly(const char **at, const char *end) {
-    scratch_used = 0;
-    cJSON_InitHooks(&(cJSON_Hooks){cut_scratch, leave_scratch});
-    cJSON *tree = cJSON_ParseWithLengthOpts(*at, (size_t)(end - *at), at, false);
-    cJSON_InitHooks(NULL);
-    return tree;
-}
-
-const char *json_drain_list(const char *text, size_t length, const char *key,
-                            bool (*take)(const json_source *object, void *context), void *context) {
-    const char *start = strlen(text) == length && !escaped_nul(text) ? start_of_list(text, key) : NULL;
-    for (const char *at = start; at && *(at = skip_space(at)) == '{'; at++) {
-        json_source object = {.name = key, .root = parse_briefly(&at, text + length)};
-        error ignored;
-        bool taken = object.root && !check_repeats(&object, object.root, &ignored) && take(&object, context);
-        at = skip_space(at);
-        if (!taken || *at != ',')
-            return taken && *at == ']' ? format("%.*s%s", (int)(start - text), text, at) : NULL;
-    }
-    return NULL;
 }

@@ -10,16 +10,26 @@ typedef struct json_source {
     const char *name;
     const char *text; // NULL for a tree made from flags, whose members are then named as flags.
     cJSON *root;
+
+    // What messages need to find a node in the text, when the tree holds only a part of it.
+    const char *start;               // Of the root.
+    const char *list;                // The streamed list that the root is an element of, or NULL.
+    size_t index;                    // In that list.
+    const char *gap_start, *gap_end; // The elements that were streamed, and so are not in the tree.
 } json_source;
 
-// Refuses what cJSON alone lets through: trailing text, repeated keys and NUL characters.
-// The text must end in a NUL after its length. The caller deletes or adopts the root.
-exit_code json_parse(const char *name, const char *text, size_t length, json_source *source, error *err);
+// A list in the root object that is too long to hold as a tree. Its elements go to `take` one at a time, and
+// last until that returns. The tree gets an empty list.
+typedef struct json_stream {
+    const char *key;
+    void (*take)(const json_source *element, void *context);
+    void *context;
+} json_stream;
 
-// Hands each object in the list that the root has under `key` to `take`, which must not keep any part of it.
-// Returns the text with that list empty, or NULL if `take` refuses or json_parse has a fault to name.
-const char *json_drain_list(const char *text, size_t length, const char *key,
-                            bool (*take)(const json_source *object, void *context), void *context);
+// Refuses what cJSON alone lets through: trailing text, repeated keys and NUL characters. The text must end
+// in a NUL after its length. The tree lasts until the command ends. `stream` may be NULL.
+exit_code json_parse(const char *name, const char *text, size_t length, const json_stream *stream,
+                     json_source *source, error *err);
 
 // Fails with EXIT_BAD_INPUT and "file:line:column: path: message".
 exit_code json_fail(const json_source *source, const cJSON *node, error *err, const char *pattern, ...)

@@ -2,28 +2,32 @@
 #include "memory.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct allocation {
     struct allocation *older;
-    cJSON *tree;
+    void (*release)(void *payload); // Of what the payload points to, or NULL.
     max_align_t payload[];
 } allocation;
 
 static allocation *newest;
 
-void *allocate(size_t count, size_t size) {
-    size_t bytes = 0;
-    allocation *fresh = NULL;
-    if (!__builtin_mul_overflow(count, size, &bytes) &&
-        !__builtin_add_overflow(bytes, sizeof(allocation), &bytes))
-        fresh = calloc(1, bytes);
-    if (!fresh) {
+static void *or_abort(void *memory) {
+    if (!memory) {
         fputs("tilemark: out of memory\n", stderr);
         abort();
     }
+    return memory;
+}
+
+void *allocate(size_t count, size_t size) {
+    size_t bytes = 0;
+    const bool too_large = __builtin_mul_overflow(count, size, &bytes) ||
+                           __builtin_add_overflow(bytes, sizeof(allocation), &bytes);
+    allocation *fresh = or_abort(too_large ? NULL : calloc(1, bytes));
     fresh->older = newest;
     newest = fresh;
     return fresh->payload;
@@ -58,17 +62,34 @@ char *format(const char *pattern, ...) {
     return text;
 }
 
+static void delete_tree(void *payload) { cJSON_Delete(*(cJSON **)payload); }
+
 cJSON *adopt_json(cJSON *tree) {
-    allocate(0, 0);
-    newest->tree = tree;
+    *(cJSON **)allocate(1, sizeof(cJSON *)) = tree;
+    newest->release = delete_tree;
     return tree;
+}
+
+static void free_items(void *payload) { free(((long_list *)payload)->items); }
+
+long_list *new_long_list(void) {
+    long_list *list = allocate(1, sizeof *list);
+    newest->release = free_items;
+    return list;
+}
+
+void *extend_long_list(long_list *list, size_t size) {
+    if ((list->count & (list->count - 1)) == 0)
+        list->items = or_abort(reallocarray(list->items, list->count ? 2 * list->count : 1, size));
+    return (char *)list->items + size * list->count++;
 }
 
 void release_memory(void) {
     while (newest) {
         allocation *gone = newest;
         newest = gone->older;
-        cJSON_Delete(gone->tree);
+        if (gone->release)
+            gone->release(gone->payload);
         free(gone);
     }
 }

@@ -17,6 +17,15 @@ void *room_for_one_more(void *items, size_t count, size_t size) __attribute__((r
 char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+// APPEND keeps every copy that a list has outgrown. This keeps none, so its items move as it grows.
+typedef struct long_list {
+    void *items;
+    size_t count;
+} long_list;
+long_list *new_long_list(void) __attribute__((returns_nonnull));
+// Returns the new item, which is not zeroed.
+void *extend_long_list(long_list *list, size_t size) __attribute__((returns_nonnull));
+
 // Takes over a tree, and returns it.
 cJSON *adopt_json(cJSON *tree);
 

@@ -213,6 +213,22 @@ class LargeResults(ProgramTest):
                                 ("}]}", '}], "rows": []}', "duplicate key"), ('"full"', '"\\u0000"', "NUL")]:
             self.tilemark("gate", self.write("r", lines.replace(old, new)), exits=2, says=cause)
 
+    def test_a_fault_is_placed_in_the_rows_or_after_them_and_the_format_is_judged_first(self):
+        rows_first = {"rows": None, **result([row(8), row(9, noise=-1)])}
+        for made, marker, cause in [(rows_first, '"noise": -1', "rows[1].noise: expected a number"),
+                                    ({**rows_first, "format": 2}, '"format": 2', "format: this release reads")]:
+            lines = json.dumps(made, indent=1).splitlines()
+            number, line = next((i, line) for i, line in enumerate(lines, 1) if marker in line)
+            self.tilemark("gate", self.write("r", "\n".join(lines)), exits=2,
+                          says=f"r:{number}:{line.index(':') + 3}: {cause}")
+
+    def test_no_spelling_of_the_text_hides_its_rows(self):
+        text = json.dumps(result([row(8), row(9)]))
+        for spelled in ("\ufeff" + text, "\f" + text, text.replace('"rows"', '"\\u0072ows"'),
+                        text.replace('"variant"', '"\\u0076ariant"')):
+            self.tilemark("gate", self.write("r", spelled), says="PASSED: 2 rows")
+        self.tilemark("gate", self.write("r", text.replace('"rows": ', '"rows": \ufeff')), exits=2, says="plain spaces")
+
 
 if __name__ == "__main__":
     unittest.main()
