@@ -152,6 +152,8 @@ NOT_NEGATIVE = number_or_text({"type": "number", "minimum": 0}, PLUS + UNSIGNED)
 LIMITS = {
     "min_gflops": {"description": "fail a row that runs at fewer GFLOPS", **NOT_NEGATIVE},
     "min_speedup": {"description": "fail a row whose speed-up over the peer is lower", **NOT_NEGATIVE},
+    "min_loop_speedup": {"description": "fail a row whose speed-up in a loop of calls is lower", **NOT_NEGATIVE},
+    "max_host_us": {"description": "fail a row whose call takes the host more microseconds", **NOT_NEGATIVE},
     "max_error": {"description": "fail a row whose test ratio is higher", **NOT_NEGATIVE},
     "max_slowdown": {"description": 'fail a row that is slower than the baseline by more, as in "5%"',
                      **text(f"{PLUS}{UNSIGNED}{GAP}%")},

@@ -6,7 +6,7 @@ runner_sources = files(
   'result.c', 'settings.c', 'status.c', 'support/statistics.c',
   'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/sensors.c',
   'trial/buffers.c', 'trial/calls.c', 'trial/checks.c', 'trial/diagnosis.c', 'trial/extrapolation.c',
-  'trial/policy.c', 'trial/samples.c', 'trial/timing.c', 'trial/trial.c',
+  'trial/host_time.c', 'trial/policy.c', 'trial/samples.c', 'trial/timing.c', 'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
   'runner/catalog.c', 'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c',
   'runner/selftest.c',

@@ -21,6 +21,7 @@ typedef struct outcome {
     int sample_count;
     double samples_us[MAX_SAMPLES];
     double time_us, noise, gflops, percent_of_peak;
+    double host_us; // What one call takes of the host's time, in a loop of such calls.
     double clock_mhz, power_watts, gflops_per_watt; // Sustained timing only, like the next.
     char throttle_reasons[64];
 } outcome;
@@ -30,7 +31,7 @@ outcome blank_outcome(row_status status);
 
 // A limit that is not set is NaN; an empty list narrows nothing.
 typedef struct threshold_rule {
-    double min_gflops, min_speedup, max_error, max_slowdown;
+    double min_gflops, min_speedup, min_loop_speedup, max_host_us, max_error, max_slowdown;
     string_list variants, device;
     const char *origin; // Where it was written, which tells one rule from another.
 } threshold_rule;
@@ -46,7 +47,8 @@ typedef struct result_row {
     bool peer, required;
     threshold_list thresholds; // The case's rules, whether or not they apply to this variant and device.
     outcome outcome;
-    double speedup; // Over the peer on the same case, or NaN.
+    // Over the peer on the same case, or NaN: by the device's time, and by the longer of that and the host's.
+    double speedup, loop_speedup;
 } result_row;
 
 typedef struct result {

@@ -45,6 +45,7 @@ exit_code adopt_rows(const result *earlier, agenda *steps, result *run, error *e
             *copy = entrant_row(next, who);
             copy->outcome = row->outcome;
             copy->speedup = row->speedup;
+            copy->loop_speedup = row->loop_speedup;
         }
         // A case's variants are timed in turn against one another, so a part of a case is run again whole.
         next->done = found == next->entrants.count;

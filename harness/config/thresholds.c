@@ -13,6 +13,8 @@ static const struct {
 } limits[] = {
     {"min_gflops", offsetof(threshold_rule, min_gflops), false},
     {"min_speedup", offsetof(threshold_rule, min_speedup), false},
+    {"min_loop_speedup", offsetof(threshold_rule, min_loop_speedup), false},
+    {"max_host_us", offsetof(threshold_rule, max_host_us), false},
     {"max_error", offsetof(threshold_rule, max_error), false},
     {"max_slowdown", offsetof(threshold_rule, max_slowdown), true},
 };

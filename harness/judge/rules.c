@@ -11,6 +11,7 @@
 typedef struct reach {
     const threshold_rule *rule;
     bool covers_a_row, judged_a_row;
+    size_t rows_without_peer; // Timed, but with no speed-up for it to judge.
 } reach;
 
 typedef struct reach_list {
@@ -19,8 +20,12 @@ typedef struct reach_list {
     lookup by_origin[2]; // Speed rules apart, so that one without an origin cannot hide behind another kind.
 } reach_list;
 
+static bool needs_a_peer(const threshold_rule *rule) {
+    return !isnan(rule->min_speedup) || !isnan(rule->min_loop_speedup);
+}
+
 static bool sets_a_speed(const threshold_rule *rule) {
-    return !isnan(rule->min_gflops) || !isnan(rule->min_speedup);
+    return needs_a_peer(rule) || !isnan(rule->min_gflops) || !isnan(rule->max_host_us);
 }
 
 static reach *reach_of(reach_list *all, const threshold_rule *rule) {
@@ -45,13 +50,29 @@ static void apply_rule(const threshold_rule *rule, const result_row *row, verdic
     if (row->speedup < rule->min_speedup)
         add_finding(to, FINDING_TOO_SLOW, row, 1 - row->speedup / rule->min_speedup,
                     format("speed-up %.4g is below min_speedup %g", row->speedup, rule->min_speedup));
+    if (row->loop_speedup < rule->min_loop_speedup)
+        add_finding(to, FINDING_TOO_SLOW, row, 1 - row->loop_speedup / rule->min_loop_speedup,
+                    format("loop speed-up %.4g is below min_loop_speedup %g", row->loop_speedup,
+                           rule->min_loop_speedup));
+    if (got->host_us > rule->max_host_us)
+        add_finding(to, FINDING_TOO_SLOW, row, 1 - rule->max_host_us / got->host_us,
+                    format("host time %.4g us is above max_host_us %g", got->host_us, rule->max_host_us));
+}
+
+// Results from before the host was timed have a time and a speed-up without their counterparts.
+static void require_host_figures(const threshold_rule *rule, const result_row *row, verdict *to) {
+    if (!isnan(rule->max_host_us) && isnan(row->outcome.host_us))
+        add_finding(to, FINDING_NOT_TIMED, row, 0, "has no host_us for max_host_us to judge; run it again");
+    if (!isnan(rule->min_loop_speedup) && isnan(row->loop_speedup) && !isnan(row->speedup))
+        add_finding(to, FINDING_NOT_TIMED, row, 0,
+                    "has no loop_speedup for min_loop_speedup to judge; run it again");
 }
 
 // A row that failed has a finding of its own, and so counts as judged.
 static bool can_judge(const threshold_rule *rule, const result_row *row) {
     if (row->outcome.status != ROW_PASS)
         return row_failed(row);
-    if (!isnan(rule->min_speedup))
+    if (needs_a_peer(rule))
         return row_timed(row) && !isnan(row->speedup);
     return row_timed(row) || (!sets_a_speed(rule) && !isnan(rule->max_error));
 }
@@ -76,6 +97,10 @@ static void note_idle_rules(const result *run, const reach_list *all, verdict *t
         bool on_speed = sets_a_speed(of->rule), here = rule_covers_device(of->rule, device_name(run));
         speed_here = speed_here || (on_speed && here);
         speed_elsewhere = speed_elsewhere || (on_speed && !here);
+        if (of->judged_a_row && of->rows_without_peer)
+            APPEND(to->notices,
+                   format("the threshold at %s judged no speed-up on %s whose peer was not timed",
+                          of->rule->origin, counted(of->rows_without_peer, "row")));
         if (of->judged_a_row)
             continue;
         if (on_speed && here && (of->covers_a_row || !narrowed || !of->rule->variants.count))
@@ -104,6 +129,10 @@ void judge_thresholds(const result *run, verdict *to) {
             of->judged_a_row = of->judged_a_row || can_judge(rule, row);
             if (row->outcome.status == ROW_PASS)
                 apply_rule(rule, row, to);
+            if (row_timed(row)) {
+                require_host_figures(rule, row, to);
+                of->rows_without_peer += needs_a_peer(rule) && isnan(row->speedup);
+            }
         }
     }
     note_idle_rules(run, &rules, to);

@@ -14,6 +14,7 @@ static double gflops_of(const joined_row *row, size_t i) { return row->rows[i]->
 static double peak_of(const joined_row *row, size_t i) { return row->rows[i]->outcome.percent_of_peak; }
 static double error_of(const joined_row *row, size_t i) { return row->rows[i]->outcome.error_ratio; }
 static double efficiency_of(const joined_row *row, size_t i) { return row->rows[i]->outcome.gflops_per_watt; }
+static double host_of(const joined_row *row, size_t i) { return row->rows[i]->outcome.host_us; }
 static const char *as_figure(double value) { return figure(value, 3); }
 
 // Each gives a column for each result, from the one numbered `first`.
@@ -28,6 +29,7 @@ static const struct measure {
     {"percent_of_peak", "of peak", 0, peak_of, as_percent},
     {"error_ratio", "test ratio", 0, error_of, as_figure},
     {"gflops_per_watt", "GFLOPS/W", 0, efficiency_of, as_figure},
+    {"host_us", "host us", 0, host_of, as_figure},
 };
 
 static double value_of(const struct measure *what, const joined_row *row, size_t result_index) {

@@ -40,9 +40,12 @@ static string_list result_columns(void) {
     string_list columns = split("case,variant,status", ",");
     for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++)
         APPEND(columns, case_keys[key].name);
-    for (size_t i = 0; i < row_field_count; i++)
+    for (size_t i = 0; i < row_field_count; i++) {
         APPEND(columns, row_fields[i].name);
-    APPEND(columns, "device");
+        // Readers go by position, so the fields that are newer than this column follow it.
+        if (strcmp(row_fields[i].name, "throttle_reasons") == 0)
+            APPEND(columns, "device");
+    }
     return columns;
 }
 

@@ -159,7 +159,7 @@ static void write_rows(FILE *out, const report *from, const comparison *joined) 
         view_comparison_rows(&page, joined);
     for (const result *run = from->results; !joined && run < from->results + from->count; run++) {
         add_passage(&page, PASSAGE_HEADING, format("%s on %s", run->name, device_name(run)));
-        add_table(&page, rows_table(run));
+        view_rows(&page, run);
     }
     write_section(out, &page);
     fputs("</div>\n", out);

@@ -11,6 +11,8 @@
 
 enum { MOST_NAMES = 4, MOST_REASONS = 12 };
 
+#define HOST_BOUND_MARK "*"
+
 // The first few, and how many more there are.
 static const char *some_of(string_list names) {
     if (names.count <= MOST_NAMES)
@@ -37,10 +39,22 @@ void view_conditions(document *page, const result *run) {
     add_passage(page, PASSAGE_ITEM, format("software: %s", on_one_line(run->software)));
 }
 
-table rows_table(const result *run) {
-    static const char *titles[] = {"case",        "variant",   "status",   ">time us",  ">noise",
-                                   ">GFLOPS",     ">speed-up", ">of peak", ">GFLOPS/W", ">MHz",
-                                   ">test ratio", ">limit",    "kernel",   "throttled"};
+// A speed-up in a loop is shown only where it reads otherwise than the plain one.
+static const char *loop_ratio(double in_a_loop, double plain) {
+    const char *text = as_ratio(in_a_loop);
+    return *text && strcmp(text, as_ratio(plain)) != 0 ? text : "";
+}
+
+static const char *host_time(const result_row *row) {
+    const char *text = figure(row->outcome.host_us, 3);
+    return row_host_bound(row) ? format("%s" HOST_BOUND_MARK, text) : text;
+}
+
+static table rows_table(const result *run) {
+    static const char *titles[] = {"case",        "variant",  "status",    ">time us",
+                                   ">noise",      ">GFLOPS",  ">speed-up", ">host us",
+                                   ">in a loop",  ">of peak", ">GFLOPS/W", ">MHz",
+                                   ">test ratio", ">limit",   "kernel",    "throttled"};
     table grid = {.titles = {titles, COUNT_OF(titles)}};
     FOR_EACH_ROW(row, run) {
         const outcome *got = &row->outcome;
@@ -54,6 +68,8 @@ table rows_table(const result *run) {
             as_percent(100 * got->noise),
             figure(got->gflops, 3),
             row->peer ? "" : as_ratio(row->speedup),
+            host_time(row),
+            loop_ratio(row->loop_speedup, row->speedup),
             as_percent(got->percent_of_peak),
             figure(got->gflops_per_watt, 3),
             figure(got->clock_mhz, 3),
@@ -68,11 +84,21 @@ table rows_table(const result *run) {
     return grid;
 }
 
+void view_rows(document *page, const result *run) {
+    add_table(page, rows_table(run));
+    bool marked = false;
+    FOR_EACH_ROW(row, run) { marked = marked || row_host_bound(row); }
+    if (marked)
+        add_passage(page, PASSAGE_PARAGRAPH,
+                    HOST_BOUND_MARK
+                    " Bound by the host: it takes longer to queue the call than the GPU takes to run it.");
+}
+
 // Rows that share something, in the order that the first of each appeared.
 typedef struct group {
     const result_row *first;
     size_t row_count;
-    geometric_mean speedup;
+    geometric_mean speedup, loop_speedup;
     string_list variants;
 } group;
 
@@ -90,6 +116,7 @@ static void add_to_group(group_list *groups, const char *key, const result_row *
     found->first = found->first ? found->first : row;
     found->row_count++;
     mean_add(&found->speedup, row->speedup);
+    mean_add(&found->loop_speedup, row->loop_speedup);
     if (!contains(found->variants, row->variant))
         APPEND(found->variants, row->variant);
 }
@@ -101,11 +128,13 @@ static void add_speedups(table *grid, const group *of) {
     add_cell(grid, as_ratio(mean_value(&of->speedup)));
     add_cell(grid, as_ratio(of->speedup.lowest));
     add_cell(grid, as_ratio(of->speedup.highest));
+    const bool same_rows = of->loop_speedup.count == of->speedup.count;
+    add_cell(grid, same_rows ? loop_ratio(mean_value(&of->loop_speedup), mean_value(&of->speedup)) : "");
 }
 
 static void view_speedups(document *page, const result *run) {
-    static const char *titles[] = {"operation",       "variant", ">cases",
-                                   ">geometric mean", ">lowest", ">highest"};
+    static const char *titles[] = {"operation", "variant",  ">cases",         ">geometric mean",
+                                   ">lowest",   ">highest", ">mean in a loop"};
     group_list groups = {0};
     const char *peer = "the peer";
     FOR_EACH_ROW(row, run) {
@@ -152,7 +181,7 @@ void view_result(document *page, const result *run, const verdict *found) {
     if (ran_on_host(run))
         add_passage(page, PASSAGE_PARAGRAPH, NO_GPU_NOTICE);
     view_conditions(page, run);
-    add_table(page, rows_table(run));
+    view_rows(page, run);
     view_summary(page, run);
     view_verdict(page, run, found);
     if (ran_on_host(run))

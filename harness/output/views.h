@@ -11,8 +11,8 @@
 
 // The suite, the device, the method and the software.
 void view_conditions(document *page, const result *run);
-// A line for each row that ran.
-table rows_table(const result *run);
+// A line for each row that ran, and what its mark means if any has one.
+void view_rows(document *page, const result *run);
 // Geometric-mean speed-ups over the peer, and skipped rows by reason.
 void view_summary(document *page, const result *run);
 // The findings, worst first, what to do about them, and a last line that says whether it passed.

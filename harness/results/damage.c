@@ -21,7 +21,8 @@ static const char *contradiction(const result_row *row, const result_row *peer, 
     if (got->status == ROW_PASS && got->error_ratio > got->error_limit)
         return "passed with an error above its limit";
     if (!row_timed(row))
-        return got->sample_count || got->gflops > 0 || row->speedup > 0
+        return got->sample_count || got->gflops > 0 || row->speedup > 0 || got->host_us > 0 ||
+                       row->loop_speedup > 0
                    ? "has a speed, but no pass or no time"
                    : NULL;
     double fastest = INFINITY, slowest = 0;
@@ -37,6 +38,10 @@ static const char *contradiction(const result_row *row, const result_row *peer, 
         return "has GFLOPS that do not follow from its time";
     if (peer ? !agrees(row->speedup, peer->outcome.time_us / got->time_us) : complete && !isnan(row->speedup))
         return "has a speed-up that does not follow from the times";
+    const double loop_speedup = peer ? row_loop_us(peer) / row_loop_us(row) : NAN;
+    if (isnan(loop_speedup) ? (peer || complete) && !isnan(row->loop_speedup)
+                            : !agrees(row->loop_speedup, loop_speedup))
+        return "has a loop speed-up that does not follow from the times";
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 #define NUMBER(member) offsetof(result_row, member), 0
 #define TEXT(member) offsetof(result_row, member), sizeof((result_row *)0)->member
 
+// A new field goes at the end, so that CSV's columns keep their places.
 const row_field row_fields[] = {
     {"kernel", TEXT(outcome.choice.kernel)},
     {"reason", TEXT(outcome.reason)},
@@ -24,6 +25,8 @@ const row_field row_fields[] = {
     {"power_watts", NUMBER(outcome.power_watts)},
     {"gflops_per_watt", NUMBER(outcome.gflops_per_watt)},
     {"throttle_reasons", TEXT(outcome.throttle_reasons)},
+    {"host_us", NUMBER(outcome.host_us)},
+    {"loop_speedup", NUMBER(loop_speedup)},
 };
 const size_t row_field_count = COUNT_OF(row_fields);
 

@@ -11,6 +11,13 @@
 
 bool row_timed(const result_row *row) { return row->outcome.status == ROW_PASS && row->outcome.time_us > 0; }
 
+bool row_host_bound(const result_row *row) { return row->outcome.host_us > row->outcome.time_us; }
+
+double row_loop_us(const result_row *row) {
+    const outcome *got = &row->outcome;
+    return row_timed(row) && !isnan(got->host_us) ? fmax(got->host_us, got->time_us) : NAN;
+}
+
 bool row_failed(const result_row *row) {
     return row->outcome.status != ROW_PASS && row->outcome.status != ROW_SKIPPED;
 }
@@ -40,12 +47,14 @@ lookup index_rows(const result *from) {
 }
 
 void set_speedups(result_row *rows, size_t count) {
-    double peer_us = NAN;
+    const result_row *peer = NULL;
     for (size_t i = 0; i < count; i++)
         if (rows[i].peer && row_timed(&rows[i]))
-            peer_us = rows[i].outcome.time_us;
-    for (size_t i = 0; i < count; i++)
-        rows[i].speedup = row_timed(&rows[i]) ? peer_us / rows[i].outcome.time_us : NAN;
+            peer = &rows[i];
+    for (result_row *row = rows; row < rows + count; row++) {
+        row->speedup = peer && row_timed(row) ? peer->outcome.time_us / row->outcome.time_us : NAN;
+        row->loop_speedup = peer ? row_loop_us(peer) / row_loop_us(row) : NAN;
+    }
 }
 
 const char *repeat_command(const result *from, const result_row *row) {

@@ -9,6 +9,10 @@
     for (result_row * (row) = (from)->rows; (row) && (row) < (from)->rows + (from)->row_count; (row)++)
 
 bool row_timed(const result_row *row);
+// Whether a loop of its calls would wait for the host, not for the device.
+bool row_host_bound(const result_row *row);
+// The time of one call in such a loop, or NaN.
+double row_loop_us(const result_row *row);
 // Wrong, crashed or timed out.
 bool row_failed(const result_row *row);
 
@@ -27,7 +31,7 @@ const char *row_key(const char *case_id, const char *variant);
 // From row_key to result_row.
 lookup index_rows(const result *from);
 
-// Gives each of one case's rows its speed-up over the peer among them.
+// Gives each of one case's rows its speed-ups over the peer among them.
 void set_speedups(result_row *rows, size_t count);
 
 // A command line that runs that row again, as it ran.

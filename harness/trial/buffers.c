@@ -224,3 +224,8 @@ void lay_out_operands(const trial *self) {
         if (self->regions[which].base)
             self->rig->backend->lay_out(&self->regions[which], self->inputs[which]);
 }
+
+void restore_output(const trial *self) {
+    if (needs_restoring(self))
+        self->rig->backend->lay_out(&self->regions[self->output], self->inputs[self->output]);
+}

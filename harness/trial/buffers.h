@@ -19,5 +19,10 @@ void upload_inputs(const trial *self);
 // Queues the writing of every operand's buffer from the inputs.
 void lay_out_operands(const trial *self);
 
+// A call that reads its output, as every TRSM does, must find it as it was: repeated solves would decay to
+// zeros.
+static inline bool needs_restoring(const trial *self) { return self->inputs[self->output] != NULL; }
+void restore_output(const trial *self);
+
 // The bytes of an operand without its padding.
 static inline size_t packed_bytes(const region *of) { return of->lines * of->line_bytes; }

@@ -5,6 +5,7 @@
 #include "calls.h"
 #include "diagnosis.h"
 #include "emulator/emulator.h"
+#include "host_time.h"
 #include "last_call.h"
 #include "support/clock.h"
 
@@ -24,7 +25,7 @@ static void call_plainly(const trial *self, contender *who) {
     end_watch(self, who);
     const double start_s = now_s();
     begin_watch(self, who);
-    queue_call(self, who);
+    queue_clocked_call(self, who);
     end_watch(self, who);
     who->call_s = now_s() - start_s;
     device->gather(self->answer, &self->regions[self->output]);

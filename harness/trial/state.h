@@ -14,7 +14,8 @@ typedef struct contender {
     outcome outcome;
     uint64_t fingerprint; // Of its first answer.
     double call_s;        // Roughly how long one call takes.
-    double sampling_s;    // What its samples have cost so far.
+    double least_host_s;  // The least that a clocked call has kept the host, or NaN.
+    double sampling_s;    // What its samples have taken so far.
 } contender;
 
 typedef struct trial {

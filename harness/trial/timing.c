@@ -5,6 +5,7 @@
 #include "calls.h"
 #include "device/architecture.h"
 #include "device/sensors.h"
+#include "host_time.h"
 #include "samples.h"
 #include "support/clock.h"
 
@@ -32,19 +33,13 @@ typedef struct burst {
     bool hold;  // Start only when everything is queued, so that the host's launch time is not counted.
 } burst;
 
-// A call that reads its output, as every TRSM does, must find it as it was: repeated solves would decay to
-// zeros.
-static bool needs_restoring(const trial *self) { return self->inputs[self->output] != NULL; }
-
-static void restore_output(const trial *self) {
-    if (needs_restoring(self))
-        self->rig->backend->lay_out(&self->regions[self->output], self->inputs[self->output]);
-}
-
 // Returns the mean time of a call in microseconds. Restoring lies outside the marks.
 static double time_burst(const trial *self, contender *who, burst asked) {
     const backend *device = self->rig->backend;
     const int intervals = needs_restoring(self) ? asked.calls : 1;
+    // Reading the clock would show in the time of a short call.
+    void (*const queue)(const trial *, contender *) =
+        who->call_s < LONG_CALL_S ? queue_call : queue_clocked_call;
     begin_watch(self, who);
     restore_output(self);
     if (asked.flush)
@@ -56,7 +51,7 @@ static double time_burst(const trial *self, contender *who, burst asked) {
             restore_output(self);
         device->mark(2 * interval);
         for (int call = 0; call < asked.calls / intervals && !who->settled; call++)
-            queue_call(self, who);
+            queue(self, who);
         device->mark(2 * interval + 1);
     }
     if (asked.hold)
@@ -92,11 +87,14 @@ static double take_sample(const trial *self, contender *who) {
                       (burst){calls_to_fill(self, who, HOT_BURST_S, MOST_HOT_CALLS), .hold = true});
 }
 
+// A long call is warmed up without a hold, which shows the host's time even if the variant synchronises.
 static void warm_up(const trial *self, contender *who) {
     const double start_s = now_s();
-    for (int i = 0; i < WARM_UP_SAMPLES && now_s() - start_s < WARM_UP_S; i++)
-        if (is_timed(who) && who->call_s < NO_WARM_UP_ABOVE_S)
+    for (int i = 0; i < WARM_UP_SAMPLES && now_s() - start_s < WARM_UP_S && is_timed(who); i++)
+        if (who->call_s < LONG_CALL_S)
             take_sample(self, who);
+        else if (who->call_s < NO_WARM_UP_ABOVE_S)
+            time_burst(self, who, (burst){.calls = 1});
 }
 
 // One sample of each variant in turn, so that a drifting clock or temperature affects all alike.
@@ -176,6 +174,9 @@ void time_contenders(trial *self) {
     } else {
         sample_in_turn(self);
     }
+    FOR_EACH_CONTENDER (who, self)
+        if (who->outcome.sample_count)
+            time_host(self, who);
 }
 
 bool rate_outcome(outcome *row, const tilemark_problem *problem, const device_facts *facts) {

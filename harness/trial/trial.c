@@ -10,6 +10,7 @@
 #include "policy.h"
 #include "timing.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -156,7 +157,8 @@ bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *va
             self.contenders[self.contender_count++] =
                 (contender){.index = (int)i,
                             .call = {.variant = variants[i], .device = &in->device, .problem = &self.problem},
-                            .outcome = blank_outcome(ROW_PASS)};
+                            .outcome = blank_outcome(ROW_PASS),
+                            .least_host_s = NAN};
 
     prepare(&self, test);
     const bool sound = device_is_sound(in);

@@ -39,9 +39,12 @@ def result(rows, device="Test GPU", timing="cold", **fields):
     """A whole result, with speed-ups that follow from its times."""
     rows = copy.deepcopy(rows)
     peer_times = {r["case"]: r["time_us"] for r in rows if r.get("peer") and "time_us" in r}
+    peer_loops = {r["case"]: max(r["time_us"], r["host_us"]) for r in rows if r.get("peer") and "host_us" in r}
     for r in rows:
         if "time_us" in r and r["case"] in peer_times:
             r["speedup"] = peer_times[r["case"]] / r["time_us"]
+        if "host_us" in r and r["case"] in peer_loops:
+            r["loop_speedup"] = peer_loops[r["case"]] / max(r["time_us"], r["host_us"])
     made = {"format": 1, "complete": True, "row_count": len(rows), "name": "made up"}
     made.update(device={**MADE_UP_GPU, "name": device}, software={"commit": "abc"}, method={"timing": timing})
     made.update(selection={}, rows=rows)

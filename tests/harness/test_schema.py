@@ -52,6 +52,7 @@ GOOD = [
     *(sized("gemm", shapes=shapes) for shapes in ([1, 2, 3], [[1, 2, "block_size"]], "1x2x3", ["1X2X3", [4, 5, 6]])),
     sized("trsm", shapes=[[1, 2], "3x4"], side="left"), sized(["gemm", "trsm"], shapes=[1, 2, 3], side="R", beta=1),
     *map(rule, ([], {"max_error": 0}, {"Max Error": "8"}, [{"max_slowdown": "7.5 %", "device": ["*H100*"]}],
+                {"max_host_us": 20}, {"Min Loop Speedup": "1.5"},
                 {"min_gflops": 1, "min_speedup": 1, "variants": "*", "description": ""})),
 ]
 

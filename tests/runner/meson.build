@@ -1,5 +1,5 @@
-test_runner = executable('test_runner', 'main.c', 'faults.c', 'figures.c', 'plugins.c', 'properties.c', 'support.c',
-                         'timing.c', dependencies: [runner_dep, cmocka_dep])
+test_runner = executable('test_runner', 'main.c', 'faults.c', 'figures.c', 'host_time.c', 'plugins.c',
+                         'properties.c', 'support.c', 'timing.c', dependencies: [runner_dep, cmocka_dep])
 
 host_plugin = shared_module('host_plugin', '../../examples/host_plugin.c', name_prefix: '',
                             include_directories: kernels_include)
@@ -19,7 +19,7 @@ foreach variable, target : plugins
   plugin_targets += target
 endforeach
 
-foreach group : ['faults', 'figures', 'plug-ins', 'properties', 'selftest', 'timing']
+foreach group : ['faults', 'figures', 'host-time', 'plug-ins', 'properties', 'selftest', 'timing']
   test('runner ' + group, test_runner, args: [group, 'host'], env: plugin_paths, depends: plugin_targets, timeout: 600)
 endforeach
 foreach group : ['plug-ins', 'properties', 'selftest', 'timing']

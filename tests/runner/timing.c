@@ -27,6 +27,8 @@ static void the_peer_is_timed_in_every_mode(void **state) {
         assert_true(found.sample_count >= 3 && found.noise >= 0);
         assert_true(fabs(found.gflops * found.time_us * 1e3 / problem_flops(&test.problem) - 1) < 1e-9);
         assert_true(mode != TIMING_SUSTAINED || now_s() - start_s > 2);
+        // Queueing this case takes a GPU's host far less than running it. On the host they are one.
+        assert_true(found.host_us > 0 && found.host_us <= (on_gpu ? 0.5 : 1) * found.time_us);
         cold_us = mode == TIMING_COLD ? found.time_us : cold_us;
         // This case is bound by arithmetic, so on a GPU the modes differ only by its clock.
         assert_true(!on_gpu || (found.time_us > 0.8 * cold_us && found.time_us < 2 * cold_us));
@@ -41,7 +43,8 @@ static void nothing_is_timed_with_timing_none(void **state) {
     (void)state;
     runner *device = open_timed(TIMING_NONE);
     const outcome found = run_one(device, peer_for(TILEMARK_TRSM), trsm_case(40, 40));
-    assert_true(found.status == ROW_PASS && found.sample_count == 0 && isnan(found.time_us));
+    assert_true(found.status == ROW_PASS && found.sample_count == 0 && isnan(found.time_us) &&
+                isnan(found.host_us));
     runner_close(device);
 }
 
@@ -74,7 +77,7 @@ static void a_sample_is_one_call_on_a_fresh_right_hand_side(void **state) {
         double shortest_us = INFINITY;
         for (int i = 0; i < found.sample_count; i++)
             shortest_us = fmin(shortest_us, found.samples_us[i]);
-        assert_true(shortest_us >= 1e6 * PACE_S);
+        assert_true(shortest_us >= 1e6 * PACE_S && found.host_us >= 1e6 * PACE_S);
         assert_true(mode != TIMING_COLD || shortest_us < 2e6 * PACE_S);
         runner_close(host);
     }
