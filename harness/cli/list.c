@@ -17,7 +17,8 @@ static const char *whole_or_blank(const cJSON *device, const char *key, double u
 
 static void view_devices(document *page) {
     table grid = {.titles = split("device,name,capability,>SMs,>cores,>MHz,>memory GiB,>GB/s", ",")};
-    const cJSON *devices = adopt_json(runner_list_devices());
+    error why_no_gpu;
+    const cJSON *devices = adopt_json(runner_list_devices(&why_no_gpu));
     int gpus = 0;
     FOR_EACH_VALUE(device, devices) {
         add_cell(&grid, strcmp(json_text(device, "kind"), "host") == 0 ? "host" : format("cuda:%d", gpus++));
@@ -31,6 +32,8 @@ static void view_devices(document *page) {
     }
     add_passage(page, PASSAGE_HEADING, gpus ? "Devices" : "Devices (no GPU is available)");
     add_table(page, grid);
+    if (!gpus)
+        add_passage(page, PASSAGE_ITEM, copy_text(why_no_gpu.message));
 }
 
 static const char *where_it_runs(const tilemark_variant *row) {

@@ -39,13 +39,32 @@ static const char *finish(void) {
 
 // ---- Opening ----
 
+// The runtime gives one error both for an old driver and for none. Only its version tells them apart.
+static int count_without_driver(const char **why_none) {
+    static char too_old[192];
+    int driver = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess)
+        return -1;
+    if (driver == 0) {
+        *why_none = "no NVIDIA driver is installed";
+        return 0;
+    }
+    snprintf(too_old, sizeof too_old,
+             "the NVIDIA driver supports CUDA %d.%d, and this build uses CUDA %d.%d; update the driver, or "
+             "build with an older CUDA Toolkit",
+             driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    *why_none = too_old;
+    return -1;
+}
+
 static int count(const char **why_none) {
     int devices = 0;
     const cudaError_t status = cudaGetDeviceCount(&devices);
     *why_none = cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status);
+    if (status == cudaErrorInsufficientDriver)
+        return count_without_driver(why_none);
     // These are what a machine without a GPU says. Any other failure is that of a GPU which is there.
-    const bool absent = status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver ||
-                        status == cudaErrorStubLibrary;
+    const bool absent = status == cudaErrorNoDevice || status == cudaErrorStubLibrary;
     return status == cudaSuccess ? devices : absent ? 0 : -1;
 }
 

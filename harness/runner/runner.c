@@ -71,22 +71,24 @@ void runner_describe(const runner *self, result *into) {
 }
 
 // Returns false if there is no such device.
-static bool list_device(cJSON *devices, device_selector kind, int ordinal) {
+static bool list_device(cJSON *devices, device_selector kind, int ordinal, error *why_not) {
     process worker;
     greeting hello;
-    if (process_start(&worker, &(run_settings){.device = kind, .ordinal = ordinal}, &hello) != EXIT_PASSED)
+    if (process_start(&worker, &(run_settings){.device = kind, .ordinal = ordinal}, &hello) != EXIT_PASSED) {
+        *why_not = hello.err;
         return false;
+    }
     cJSON_AddItemToArray(devices, describe_device(&hello.facts));
     process_stop(&worker);
     return true;
 }
 
-cJSON *runner_list_devices(void) {
+cJSON *runner_list_devices(error *why_no_gpu) {
     cJSON *devices = cJSON_CreateArray();
     int ordinal = 0;
-    while (list_device(devices, DEVICE_CUDA, ordinal))
+    while (list_device(devices, DEVICE_CUDA, ordinal, why_no_gpu))
         ordinal++;
-    list_device(devices, DEVICE_HOST, 0);
+    list_device(devices, DEVICE_HOST, 0, &(error){0});
     return devices;
 }
 

@@ -28,5 +28,6 @@ void runner_describe(const runner *self, result *into);
 // Fills one outcome for each of the job's variants. A variant's failure is an outcome, not an error.
 exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *err);
 
-// An array with the `device` object of each GPU, then the host's. The caller frees it.
-cJSON *runner_list_devices(void);
+// An array with the `device` object of each GPU, then the host's. The caller frees it. Where there is no
+// first GPU to list, `why_no_gpu` gives the cause.
+cJSON *runner_list_devices(error *why_no_gpu);

@@ -14,6 +14,12 @@ foreach topic : ['run', 'saving', 'gate', 'outputs', 'host_time', 'names', 'brow
        depends: [tilemark, harness_plugin], suite: topic == 'browser' ? 'browser' : [], timeout: 180)
 endforeach
 
+if have_cuda
+  subdir('mock_driver')
+  test('harness driver', find_program('python3'), args: files('test_driver.py'), depends: [tilemark, mock_driver],
+       env: harness_environment + {'TILEMARK_MOCK_DRIVER': mock_driver.full_path()})
+endif
+
 # Debian's validator belongs to the system's Python.
 test('harness schema', find_program('/usr/bin/python3', 'python3'), args: [files('test_schema.py'), schema],
      env: harness_environment, depends: tilemark, timeout: 180)

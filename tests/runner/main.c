@@ -26,7 +26,7 @@ static const struct {
               {"timing", run_timing_tests}};
 
 static bool has_gpu(void) {
-    cJSON *devices = runner_list_devices();
+    cJSON *devices = runner_list_devices(&(error){0});
     const bool found = cJSON_GetArraySize(devices) > 1;
     cJSON_Delete(devices);
     return found;
