@@ -10,13 +10,13 @@ from pathlib import Path
 ENDINGS = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped"}
 
 
-def endings(log):
+def endings(log: Path) -> list[str]:
     """A log that is missing or empty means that the build failed, which counts as one failure."""
     lines = log.read_text().splitlines() if log.exists() else []
     return [ENDINGS.get(json.loads(line)["result"], "failed") for line in lines] or ["failed"]
 
 
-def main(lint_status, *logs):
+def main(lint_status: str, *logs: str) -> bool:
     counts = Counter(["passed" if lint_status == "0" else "failed"])
     for log in logs:
         counts.update(endings(Path(log)))

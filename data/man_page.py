@@ -4,24 +4,26 @@ Usage: man_page.py TEMPLATE TABLES VERSION
 """
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
+from typing import Any
 
 
-def roff(text):
+def roff(text: str) -> str:
     """Text that roff prints as it is, with hyphens that can be pasted into a shell."""
     return "\\&" + text.replace("\\", "\\e").replace("-", "\\-")
 
 
-def term(bold, italic):
+def term(bold: str, italic: str) -> str:
     return f"\\fB{roff(bold)}\\fR" + (f" \\fI{roff(italic)}\\fR" if italic else "")
 
 
-def entry(bold, italic, meaning):
+def entry(bold: str, italic: str, meaning: str) -> str:
     return f".TP\n{term(bold, italic)}\n{roff(meaning)}"
 
 
-def options(tables):
+def options(tables: Any) -> Iterator[str]:
     """A heading for each section of --help, and under it each run of flags that the same commands take."""
     for section in tables["sections"]:
         yield f".SS {roff(section['name'])}"
@@ -36,14 +38,14 @@ def options(tables):
             yield entry(", ".join([flag["name"], *flag.get("aliases", [])]), flag["argument"], flag["help"])
 
 
-def main(template, tables, version):
-    tables = json.loads(Path(tables).read_text())
+def main(template: str, tables_file: str, version: str) -> None:
+    tables = json.loads(Path(tables_file).read_text())
     commands = tables["commands"]
     parts = {
         "version": [version],
         "synopsis": [term(f"tilemark {c['name']}", f"[FLAGS] {c['operands']}".strip()) + "\n.br" for c in commands],
         "commands": [entry(c["name"], c["operands"], c["help"]) for c in commands],
-        "options": options(tables),
+        "options": list(options(tables)),
         "configs": [roff(", ".join(tables["configs"]))],
         "exit_codes": [entry(str(code), "", meaning) for code, meaning in enumerate(tables["exit_codes"])],
     }

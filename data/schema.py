@@ -8,7 +8,11 @@ twice: as it is documented, for editors to offer, and as a pattern of all its sp
 import json
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
 
 LARGEST_WHOLE = 2**31 - 1
 
@@ -23,64 +27,64 @@ IMAGINARY = f"(?:{UNSIGNED})?{GAP}[iIjJ]"
 COMPLEX = f"(?:{SIGN})?(?:{UNSIGNED}(?:{SIGN}{IMAGINARY})?|{IMAGINARY}(?:{SIGN}{UNSIGNED})?)"
 
 
-def expression(factor=f"(?:{UNSIGNED}|{BLOCK_SIZE})"):
+def expression(factor: str = f"(?:{UNSIGNED}|{BLOCK_SIZE})") -> str:
     product = f"{factor}(?:{GAP}\\*{factor})*"
     # It may start with a minus only if something is then added.
     return f"(?:{PLUS}|{GAP}-(?=[^:xX]*\\+)){product}(?:{SIGN}{product})*{GAP}"
 
 
-def with_range(size):
+def with_range(size: str) -> str:
     return f"{size}(?::{size}:(?:{GAP}\\*)?{size})?"
 
 
-def spellings(*words):
-    def letters(word):
+def spellings(*words: str) -> str:
+    def letters(word: str) -> list[str]:
         return [f"[{c.lower()}{c.upper()}]" if c.isalpha() else re.escape(c) for c in word if c not in " _-"]
 
     return "[ _-]*(?:" + "|".join("[ _-]*".join(letters(word)) for word in words) + ")[ _-]*"
 
 
-# ---- Building blocks ----
+# ---- Parts of a schema ----
 
 
-def ref(name):
+def ref(name: str) -> Json:
     return {"$ref": f"#/definitions/{name}"}
 
 
-def text(pattern):
+def text(pattern: str) -> Json:
     return {"type": "string", "pattern": f"^(?:{pattern}){GAP}$"}
 
 
-def one_or_list(item):
+def one_or_list(item: Json) -> Json:
     return {"if": {"type": "array"}, "then": {"items": item, "minItems": 1}, "else": item}
 
 
-def number_or_text(number, pattern):
+def number_or_text(number: Json, pattern: str) -> Json:
     return {"if": {"type": "string"}, "then": text(pattern), "else": number}
 
 
-def whole(least, pattern):
+def whole(least: int, pattern: str) -> Json:
     return number_or_text({"type": "integer", "minimum": least, "maximum": LARGEST_WHOLE}, pattern)
 
 
-def word(words, pattern):
+def word(words: list[str], pattern: str) -> Json:
     return {"anyOf": [{"enum": words}, text(pattern)]}
 
 
-def member(name, schema):
+def member(name: str, schema: Json) -> Json:
     return {"patternProperties": {f"^{spellings(name)}$": schema}}
 
 
-def lacks(*names):
+def lacks(*names: str) -> Json:
     return {"propertyNames": {"not": {"pattern": f"^{spellings(*names)}$"}}}
 
 
-def has(*names):
+def has(*names: str) -> Json:
     """An object with at least one of the keys."""
     return {"description": "needs " + " or ".join(names), "not": lacks(*names)}
 
 
-def closed_object(members):
+def closed_object(members: Json) -> Json:
     members = {**members, "description": {"description": "free text"}}
     return {"type": "object", "properties": members, "additionalProperties": False,
             "patternProperties": {f"^(?!{re.escape(name)}$){spellings(name)}$": schema
@@ -90,7 +94,7 @@ def closed_object(members):
 # ---- Cases ----
 
 
-def shapes(fewest, most):
+def shapes(fewest: int, most: int) -> Json:
     size = whole(0, expression())
     as_list = {"type": "array", "items": size, "minItems": fewest, "maxItems": most}
     as_text = text(f"{expression()}(?:[xX]{expression()}){{{fewest - 1},{most - 1}}}")
@@ -99,7 +103,7 @@ def shapes(fewest, most):
             "then": as_list, "else": one_or_list({"anyOf": [as_list, as_text]})}
 
 
-def key_schema(key):
+def key_schema(key: Json) -> Json:
     if key["kind"] == "shape":
         return shapes(2, 3)
     if key["kind"] == "word":
@@ -110,20 +114,20 @@ def key_schema(key):
     return one_or_list(whole(key["least"], with_range(size)))
 
 
-def shorthand_rules(keys):
+def shorthand_rules(keys: list[Json]) -> Iterator[Json]:
     """One object may not set the same thing twice."""
     for key in keys:
         parts = key.get("stands_for")
         if parts:
-            rivals = [*parts, *(other["name"] for other in keys if other is not key and other.get("stands_for") == parts)]
-            yield {"if": has(key["name"]), "then": lacks(*rivals)}
+            rivals = [other["name"] for other in keys if other is not key and other.get("stands_for") == parts]
+            yield {"if": has(key["name"]), "then": lacks(*parts, *rivals)}
 
 
-def op_among(*operations):
+def op_among(*operations: str) -> Json:
     return {**has("op"), **member("op", one_or_list(text(spellings(*operations))))}
 
 
-def operation_rules(keys, operations):
+def operation_rules(keys: list[Json], operations: list[str]) -> Iterator[Json]:
     """An entry that names one operation may only hold the keys of that operation."""
     for operation in operations:
         foreign = [key["name"] for key in keys if operation not in key["operations"]]
@@ -132,15 +136,15 @@ def operation_rules(keys, operations):
                "then": {**lacks(*foreign), **member("shapes", shapes(sizes, sizes))}}
 
 
-def defaults_with(*names):
+def defaults_with(*names: str) -> Json:
     return {**has("defaults"), **member("defaults", has(*names))}
 
 
-def in_defaults_or_every_entry(*names):
+def in_defaults_or_every_entry(*names: str) -> Json:
     return {"if": defaults_with(*names), "else": member("cases", one_or_list(has(*names)))}
 
 
-def k_where_it_is_needed(keys):
+def k_where_it_is_needed(keys: list[Json]) -> Json:
     names, operations = ("k", "size", "shapes"), next(key["operations"] for key in keys if key["name"] == "k")
     return {"if": defaults_with(*names),
             "else": member("cases", one_or_list({"if": op_among(*operations), "then": has(*names)}))}
@@ -161,7 +165,7 @@ LIMITS = {
 DEVICE = word(["auto", "cuda", "host"], f"{spellings('auto', 'host')}|{spellings('cuda')}(?::{PLUS}{UNSIGNED})?")
 
 
-def schema(tables):
+def schema(tables: Json) -> Json:
     keys = tables["keys"]
     operations = next(key["words"] for key in keys if key["name"] == "op")
     definitions = {key["name"]: {"description": key["help"], **key_schema(key)} for key in keys}

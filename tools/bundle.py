@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 SOURCE_FOLDERS = ["configs", "examples", "tests"]
 # The other machine brings the NVIDIA driver, cuBLAS and OpenBLAS, which are too large to carry.
@@ -20,20 +21,20 @@ SUITE_THAT_NEEDS_BUILD_TOOLS = "build"
 ROOT = "@BUNDLE@"
 
 
-def output_of(*command):
+def output_of(*command: str | Path) -> str:
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 class Bundle:
-    def __init__(self, source, build, folder):
+    def __init__(self, source: Path, build: Path, folder: Path) -> None:
         self.build, self.folder = build, folder
         self.roots = [(build, Path("build")), (source, Path())]
         self.outputs = {target["id"]: target["filename"] for target in self.introspect("targets")}
 
-    def introspect(self, topic):
+    def introspect(self, topic: str) -> Any:
         return json.loads(output_of("meson", "introspect", f"--{topic}", self.build))
 
-    def copy_file(self, original, copy):
+    def copy_file(self, original: str | Path, copy: str | Path) -> None:
         Path(copy).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(original, copy)
         with open(original, "rb") as file:
@@ -43,7 +44,7 @@ class Bundle:
         for name, library in CARRIED_LIBRARIES.findall(output_of("ldd", original)):
             self.copy_file(library, self.folder / "lib" / name)
 
-    def carry(self, path):
+    def carry(self, path: Path) -> str:
         """Copies what lies at an absolute path, and returns the name that it has on the other machine."""
         for root, new_root in self.roots:
             if path.is_relative_to(root):
@@ -68,14 +69,14 @@ class Bundle:
             copy.mkdir(parents=True, exist_ok=True)
         return f"{ROOT}/{relative}"
 
-    def shell_word(self, text):
+    def shell_word(self, text: str) -> str:
         """Quotes an argument, after carrying each path in it. Meson names built files from the build folder."""
         if "/" in text and not text.startswith("/") and (self.build / text).exists():
             text = str((self.build / text).resolve())
         moved = re.sub(r"(?<![^=:])/[^:]+", lambda path: self.carry(Path(os.path.normpath(path[0]))), text)
         return '"$bundle"'.join(shlex.quote(part) if part else "" for part in moved.split(ROOT)) or "''"
 
-    def test_line(self, test):
+    def test_line(self, test: Any) -> str:
         suites = [suite.partition(":")[2] for suite in test["suite"]]
         names = shlex.join([test["name"], " ".join(suites)])
         if SUITE_THAT_NEEDS_BUILD_TOOLS in suites:
@@ -88,7 +89,7 @@ class Bundle:
         return f"run_test {names} {max(test['timeout'], 0)} {' '.join(map(self.shell_word, words))}"
 
 
-def main(source, build, folder):
+def main(source: Path, build: Path, folder: Path) -> None:
     if (folder / "tests.list").exists():
         shutil.rmtree(folder)
     elif folder.exists() and (folder.is_file() or any(folder.iterdir())):

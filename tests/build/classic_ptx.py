@@ -29,7 +29,7 @@ def kernels_in(nvcc, folder, operation):
     names = subprocess.check_output(["c++filt"], input="\n".join(bodies), text=True).splitlines()
     return {
         tuple(re.findall(r"(\w+)[,>]", name[: name.index(">") + 1])): re.sub(rf"{symbol}|\$L__BB\d+", "", body)
-        for name, (symbol, body) in zip(names, bodies.items())
+        for name, (symbol, body) in zip(names, bodies.items(), strict=True)
     }
 
 
@@ -43,7 +43,7 @@ def check_alone(policies, code):
 
 def check_neighbours(kernels):
     for first, second in combinations(kernels, 2):
-        axes = [axis for axis, pair in enumerate(zip(first, second)) if pair[0] != pair[1]]
+        axes = [axis for axis, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]]
         if len(axes) != 1 or ("ZeroAlpha" in first and axes[0] in AXES_OF_A):
             continue
         assert kernels[first] != kernels[second], f"{first} and {second} are the same code"

@@ -25,7 +25,8 @@ def install(destination):
     log = BUILD / "meson-logs/install-log.txt"
     kept = log.rename(log.with_suffix(".kept")) if log.exists() else None
     try:
-        subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", destination], check=True)
+        subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", destination],
+                       check=True)
     finally:
         if kept:
             kept.replace(log)

@@ -72,7 +72,8 @@ def include_faults(root, folders):
 
 def call_faults(binaries):
     """A header may declare what several files define, so only the symbols show which file calls which."""
-    listing = subprocess.check_output(["nm", "--print-file-name", "--portability", "--extern-only", *binaries], text=True)
+    listing = subprocess.check_output(["nm", "--print-file-name", "--portability", "--extern-only", *binaries],
+                                      text=True)
     symbols = re.findall(r"^(.+): (\S+) (\w)", listing, re.MULTILINE)
     homes = {name: file for file, name, kind in symbols if kind in "TDRB"}
     calls = {}

@@ -24,7 +24,7 @@ MADE_UP_GPU = {
 def row(size, variant="auto", time_us=100.0, error=1.5, noise=0.002, **fields):
     """A passed row of a square GEMM."""
     made = {"case": f"gemm/f32/{size}x{size}x{size}", "op": "gemm", "precision": "f32"}
-    made.update({key: size for key in ("m", "n", "k", "lda", "ldb", "ldc")})
+    made.update(dict.fromkeys(("m", "n", "k", "lda", "ldb", "ldc"), size))
     made.update(variant=variant, status="pass", check="full", error_ratio=error, error_limit=16)
     if variant == "cublas":
         made["peer"] = True

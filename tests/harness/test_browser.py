@@ -21,7 +21,8 @@ const seen = {at_first: visible('case').length, requests: performance.getEntries
 seen.charts = [...document.querySelectorAll('svg')].map(chart => {
     const box = chart.getBoundingClientRect();
     const outside = [...chart.querySelectorAll('text, circle')].map(mark => mark.getBoundingClientRect())
-        .filter(mark => mark.left < box.left || mark.right > box.right || mark.top < box.top || mark.bottom > box.bottom);
+        .filter(mark => mark.left < box.left || mark.right > box.right ||
+                        mark.top < box.top || mark.bottom > box.bottom);
     return box.width > 400 && box.height > 100 && !outside.length;
 });
 column('time us').click();
@@ -38,7 +39,8 @@ document.title = JSON.stringify(seen);
 
 class Browser(ProgramTest):
     def test_the_report_works(self):
-        rows = [row(size, variant, size * pace) for size in range(1, 601) for variant, pace in (("auto", 1), ("cublas", 2))]
+        rows = [row(size, variant, size * pace) for size in range(1, 601)
+                for variant, pace in (("auto", 1), ("cublas", 2))]
         page = self.tilemark("report", self.write("r.json", result(rows)), "--html", "-").stdout
         self.write("page.html", page.replace("</body>", READER + "</body>"))
         shown = subprocess.run(["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--window-size=1400,900",

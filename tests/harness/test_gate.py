@@ -94,15 +94,16 @@ class Gate(ProgramTest):
                             ([{"min_gflops": 15000}], 0), ([{"min_gflops": 15000, "variants": "cublas"}], 3),
                             ([{"min_gflops": 1, "variants": "naive"}], 4), ([{"min_gflops": 1, "device": "*H100*"}], 4),
                             ([{"min_gflops": 1e9, "device": "*H100*"}, {"min_gflops": 1, "device": "test*"}], 0)]:
-            rules = [{**rule, "origin": str(i)} for i, rule in enumerate(rules)]
-            self.gate([row(1000, thresholds=rules), row(1000, "cublas", 200, thresholds=rules)], exits=code)
+            placed = [{**rule, "origin": str(i)} for i, rule in enumerate(rules)]
+            self.gate([row(1000, thresholds=placed), row(1000, "cublas", 200, thresholds=placed)], exits=code)
         self.gate([row(8, thresholds=[{"min_speedup": 1}])], exits=4, says="matches no timed row")
 
     def test_any_other_rule_that_judged_no_row_gets_a_notice(self):
         met = {"min_gflops": 0, "max_error": 8, "origin": "met"}
         for limit in ({"max_error": 1}, {"max_slowdown": "1%"}):
             for narrowing, cause in [({"device": "H100"}, "it is for H100, and the device is Test GPU"),
-                                     ({"variants": "simt"}, "has a row of simt"), ({"variants": "naive"}, "were skipped")]:
+                                     ({"variants": "simt"}, "has a row of simt"),
+                                     ({"variants": "naive"}, "were skipped")]:
                 rules = [met, {**limit, **narrowing, "origin": "idle"}]
                 self.gate([row(8, thresholds=rules), row(8, "naive", None, status="skipped", thresholds=rules)],
                           flags=["--json", "v.json", "--junit", "v.xml", "--md", "v.md"], says=[cause, "See 1 notice"])

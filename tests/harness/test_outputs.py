@@ -75,7 +75,8 @@ class Outputs(ProgramTest):
 
     def test_suites_from_one_device_share_a_series_and_the_fastest_peers_are_kept(self):
         self.write("more.json", result([row(4096), row(2048)], name="more"))
-        lines = ElementTree.fromstring(self.tilemark("report", "r.json", "more.json", "--svg", "-").stdout).iter(SVG + "polyline")
+        drawn = self.tilemark("report", "r.json", "more.json", "--svg", "-").stdout
+        lines = ElementTree.fromstring(drawn).iter(SVG + "polyline")
         self.assertEqual([len(line.get("points").split()) for line in lines], [2, 3])
         self.tilemark("compare", "r.json", "more.json", "--svg", "-", "--chart", "devices", says="auto, more.json")
         files = [self.write(f"{i}", result([row(8), row(8, "cublas", 100 + i)], device=f"GPU {i}")) for i in range(5)]
@@ -85,7 +86,8 @@ class Outputs(ProgramTest):
     def test_the_page_has_every_chart_and_needs_no_network(self):
         self.write("other.json", result(self.rows, device="Other GPU"))
         page = self.tilemark("compare", "r.json", "other.json", "--html", "-").stdout
-        self.assertEqual(re.findall(r'data-chart="(\w+)', page), ["size", "speedup", "devices", "error", "roofline", "ragged"])
+        self.assertEqual(re.findall(r'data-chart="(\w+)', page),
+                         ["size", "speedup", "devices", "error", "roofline", "ragged"])
         self.assertIn("auto, Other GPU", page)
         self.assertNotRegex(page, r"\b(src|href)=|url\(|@import|\bnan\b")
 
@@ -123,17 +125,20 @@ class Precisions(ProgramTest):
         self.write("r", result([typed_row(precision, 8, variant) for variant in ("auto", "simt", "cublas")
                                 for precision in ("c64", "f32")]))
         for command, each in ((["report", "r"], 2), (["compare", "r", "r"], 4)):
-            self.assertEqual(re.findall(r"(?m)^gemm (\w+)", self.tilemark(*command).stdout), ["f32"] * each + ["c64"] * each)
+            self.assertEqual(re.findall(r"(?m)^gemm (\w+)", self.tilemark(*command).stdout),
+                             ["f32"] * each + ["c64"] * each)
 
     def test_the_roofline_counts_each_precisions_flops_and_bytes_whatever_the_batch(self):
         # A square GEMM has 2 size / 3 flops for each element, or four times that if it is complex.
-        for precision, size in {"f32": 600, "tf32": 600, "f64": 1200, "f16": 300, "bf16": 300, "c32": 300, "c64": 600}.items():
+        for precision, size in {"f32": 600, "tf32": 600, "f64": 1200, "f16": 300, "bf16": 300,
+                                "c32": 300, "c64": 600}.items():
             drawn = self.chart("roofline", result([typed_row(precision, size), typed_row(precision, size, batch=7)]))
             hundred = [text.get("x") for text in drawn.iter(SVG + "text") if text.text == "100"]
             self.assertEqual([dot.get("cx") for dot in drawn.iter(SVG + "circle")], 2 * hundred[:1], precision)
 
     def test_roofs_suit_the_precision_and_every_device_has_them(self):
-        for precision, roof in (("c32", "FP16 tensor cores / 3: 133 TFLOPS"), ("bf16", "FP16 tensor cores: 400 TFLOPS")):
+        for precision, roof in (("c32", "FP16 tensor cores / 3: 133 TFLOPS"),
+                                ("bf16", "FP16 tensor cores: 400 TFLOPS")):
             self.assertIn(roof, self.texts("roofline", result([typed_row(precision, 512)])))
         self.assertIn("Test GPU; its peaks are not known", self.texts("roofline", result([typed_row("f64", 512)])))
         drawn = self.chart("roofline", result([row(512)]), result([row(512)], device="Other GPU"))

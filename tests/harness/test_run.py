@@ -51,7 +51,8 @@ class Running(ProgramTest):
 
     def test_flags_override_the_config_and_equal_cases_pool_their_variants(self):
         cases = [{"variants": "naive", "m": 2}, {"variants": "matrixmul.16", "m": 2}, {"m": 3}]
-        config = self.write("c.json", {"variants": "matrixmul.32", "defaults": {"op": "gemm", "size": 4}, "cases": cases})
+        config = self.write("c.json", {"variants": "matrixmul.32", "defaults": {"op": "gemm", "size": 4},
+                                       "cases": cases})
         self.assertEqual(self.planned(config), {"gemm/f32/2x4x4": "naive,matrixmul.16,openblas",
                                                 "gemm/f32/3x4x4": "matrixmul.32,openblas"})
         self.assertEqual(self.planned("c.json --size 5 --variant naive --no-peer"), {"gemm/f32/5x5x5": "naive"})
@@ -101,7 +102,8 @@ class Running(ProgramTest):
     def test_thresholds_are_enforced_by_the_run_and_by_the_gate_later(self):
         for rule, code in [({"min_gflops": 1e9, "variants": "openblas"}, 3), ({"min_gflops": 1e9}, 4),
                            ({"max_error": 0}, 1), ({"min_gflops": 0, "variants": "open*"}, 0)]:
-            self.run_on_host("-f gemm --size 8 --variant naive --json r.json --thresholds", json.dumps(rule), exits=code)
+            self.run_on_host("-f gemm --size 8 --variant naive --json r.json --thresholds", json.dumps(rule),
+                             exits=code)
             self.tilemark("gate", "r.json", exits=code)
 
     def test_a_suspect_is_measured_again_before_it_is_judged(self):
