@@ -15,7 +15,7 @@ data_folder = get_option('datadir') / 'tilemark'
 commit_script = find_program('tools/commit.sh')
 meson.add_dist_script(commit_script, '--stamp')
 
-subdir('kernels/cuda')
+subdir('kernels/platform/cuda')
 subdir('kernels')
 subdir('library')
 subdir('reference')

@@ -2,13 +2,15 @@
 
 commit_header = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unknown', command: [commit_script])
 
+subdir('variants')
+
 runner_sources = files(
   'result.c', 'settings.c', 'status.c', 'support/statistics.c',
   'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/sensors.c',
   'trial/buffers.c', 'trial/calls.c', 'trial/checks.c', 'trial/diagnosis.c', 'trial/extrapolation.c',
   'trial/host_time.c', 'trial/policy.c', 'trial/samples.c', 'trial/timing.c', 'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
-  'runner/catalog.c', 'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c',
+  'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c',
   'runner/selftest.c',
 )
 if have_cuda
@@ -17,7 +19,7 @@ else
   runner_sources += files('device/backend_no_cuda.c')
 endif
 
-runner_dependencies = [kernels_dep, reference_dep, cjson_dep, dependency('dl')]
+runner_dependencies = [variants_dep, cjson_dep, dependency('dl')]
 runner_library = static_library('runner', runner_sources, commit_header, dependencies: runner_dependencies)
 runner_dep = declare_dependency(link_with: runner_library, include_directories: '.',
                                 dependencies: runner_dependencies)
@@ -30,6 +32,7 @@ harness_sources = files(
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
+  'tuner/fit.c', 'tuner/regret.c', 'tuner/shortlist.c', 'tuner/timings.c',
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/html.c', 'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/report.c',
@@ -38,7 +41,7 @@ harness_sources = files(
 command_sources = files(
   'cli/agenda.c', 'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c', 'cli/merge.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
-  'cli/run.c', 'cli/saved.c', 'cli/shard.c',
+  'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/tune.c', 'cli/tuning.c',
 )
 
 # A relative path, so that an installed tree can be moved.

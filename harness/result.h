@@ -44,7 +44,7 @@ typedef struct threshold_list {
 typedef struct result_row {
     const test_case *test;
     const char *variant;
-    bool peer, required;
+    bool peer, plan, required;
     threshold_list thresholds; // The case's rules, whether or not they apply to this variant and device.
     outcome outcome;
     // Over the peer on the same case, or NaN: by the device's time, and by the longer of that and the host's.

@@ -1,42 +1,48 @@
-# The kernels, built once for the GPU and once for the emulator, and the registry over both.
+# The kernels, built once for the GPU and once for the emulator. They link with neither cuBLAS nor OpenBLAS.
 
 kernels_include = include_directories('.')
 
-# Each folder adds its files here. Kernel sources are paths from this folder, with distinct base names.
+# Paths are from this folder, and those that nvcc compiles have distinct base names.
 portable_sources = [
-  'families.cu',
-  'tiled/plan.cu', 'simt/simt.cu', 'simt/wide.cu', 'tensor/f64.cu',
-  'auto/best_gemm.cu', 'auto/auto.cu',
-  'split/mma.cu', 'split/split.cu',
-  'tensor/narrow.cu', 'tensor/tensor.cu',
-  'chain/chain.cu', 'chain/small.cu', 'recursive/recursive.cu',
+  'core/plan.cu',
+  'gemm/tiled/launch.cu', 'gemm/simt/simt.cu', 'gemm/simt/wide.cu', 'gemm/split/mma.cu', 'gemm/split/split.cu',
+  'gemm/tensor/f64.cu', 'gemm/tensor/narrow.cu',
+  'trsm/chain/chain.cu', 'trsm/chain/small.cu',
+  'select/kernel_set.cu',
+  'ladder/ladder.cu', 'ladder/naive.cu', 'ladder/matrixmul.cu',
+  'ladder/classic/classic.cu', 'ladder/classic/classic_gemm.cu', 'ladder/classic/classic_trsm.cu',
 ]
-hopper_sources = ['split/pack.cu', 'split/product.cu', 'split/repair.cu', 'split/fused.cu',
-                  'tensor/wgmma.cu', 'tensor/wgmma_plan.cu']
-kernel_host_sources = files('geometry.c', 'registry.c', 'emulator/block.cpp', 'emulator/fiber.cpp',
-                            'emulator/device.c')
+hopper_sources = [
+  'gemm/split/pack.cu', 'gemm/split/product.cu', 'gemm/split/repair.cu', 'gemm/split/fused.cu',
+  'gemm/tensor/wgmma.cu', 'gemm/tensor/wgmma_plan.cu',
+]
+planning_sources = [
+  'core/signature.cpp', 'gemm/fringe/fringe.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
+  'trsm/chain/plan.cpp', 'trsm/recursive/recursive.cpp',
+  'select/cache.cpp', 'select/plans.cpp', 'select/search.cpp', 'select/tuning.cpp', 'select/tuning_file.cpp',
+]
+built_in_tuning = configure_file(input: 'select/built_in.cpp.in', output: 'built_in.cpp',
+                                 configuration: {'TEXT': import('fs').read('select/built_in.tuning')})
 
-foreach folder : ['peers', 'naive', 'matrixmul', 'classic', 'mutants']
-  subdir(folder)
+# A file that compiles a source for the emulator is made from this one.
+emulated_source = files('platform/emulator/source.cpp.in')
+emulator_dep = declare_dependency(include_directories: 'platform/emulator',
+                                  compile_args: ['-Wno-unknown-pragmas', '-fno-strict-aliasing'])
+
+kernel_sources = files('core/geometry.c', 'platform/emulator/block.cpp', 'platform/emulator/fiber.cpp',
+                       'platform/emulator/device.c')
+foreach source : portable_sources + hopper_sources + planning_sources + 'built_in.cpp'
+  kernel_sources += configure_file(input: emulated_source, output: 'emulated_' + source.underscorify() + '.cpp',
+                                   configuration: {'SOURCE': source})
 endforeach
-
-emulated_sources = []
-foreach source : portable_sources + hopper_sources
-  emulated_sources += configure_file(input: 'emulator/source.cpp.in', output: source.underscorify() + '.cpp',
-                                     configuration: {'SOURCE': source})
-endforeach
-
-gpu_objects = []
 if have_cuda
-  gpu_objects += portable_nvcc.process(portable_sources)
+  kernel_sources += [files(planning_sources), built_in_tuning, portable_nvcc.process(portable_sources)]
   foreach source : hopper_sources
-    gpu_objects += hopper_nvcc.process(source)
+    kernel_sources += hopper_nvcc.process(source)
   endforeach
 endif
 
-kernels_library = static_library('kernels', kernel_host_sources, emulated_sources, gpu_objects,
-                                 include_directories: 'emulator',
-                                 cpp_args: ['-Wno-unknown-pragmas', '-fno-strict-aliasing', '-O2'],
-                                 dependencies: [cuda_dep, openblas_dep])
+kernels_library = static_library('kernels', kernel_sources, cpp_args: '-O2',
+                                 dependencies: [cuda_dep, emulator_dep])
 kernels_dep = declare_dependency(link_with: kernels_library, include_directories: kernels_include,
-                                 dependencies: [cuda_dep, openblas_dep, math_dep, threads_dep])
+                                 dependencies: [cuda_dep, math_dep, threads_dep])

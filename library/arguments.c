@@ -1,7 +1,7 @@
 // Checks the arguments of the library's calls.
 #include "arguments.h"
 
-#include "geometry.h"
+#include "core/formats.h"
 
 typedef struct rule {
     bool holds;
@@ -19,12 +19,13 @@ static bool up_to(int64_t value, int64_t last) { return value >= 0 && value <= l
 
 static const char *fault_in_choices(const tilemark_problem *p) {
     const bool gemm = p->op == TILEMARK_GEMM;
-    const bool is_complex = p->precision == TILEMARK_C32 || p->precision == TILEMARK_C64;
-    const bool in_blas = is_complex || p->precision == TILEMARK_F32 || p->precision == TILEMARK_F64;
+    const bool is_format = up_to(p->precision, FORMAT_TABLE_ROWS - 1);
+    const bool is_complex = is_format && FORMATS[p->precision].is_complex;
     const rule rules[] = {
         {up_to(p->op, TILEMARK_TRSM), "op is not a tilemark_op"},
-        {up_to(p->precision, TILEMARK_C64), "precision is not a tilemark_precision"},
-        {gemm || in_blas, "precision must be f32, f64, c32 or c64 for TRSM"},
+        {is_format, "precision is not a tilemark_precision"},
+        {gemm || (is_format && FORMATS[p->precision].has_trsm),
+         "precision must be f32, f64, c32 or c64 for TRSM"},
         {up_to(p->layout, TILEMARK_ROW_MAJOR), "layout is not a tilemark_layout"},
         {gemm || up_to(p->side, TILEMARK_RIGHT), "side is not a tilemark_side"},
         {gemm || up_to(p->uplo, TILEMARK_UPPER), "uplo is not a tilemark_uplo"},
@@ -62,7 +63,7 @@ static double span(stored s) {
     return (double)s.length + (double)(s.lines - 1) * (double)s.ld + (double)(s.batch - 1) * (double)s.stride;
 }
 
-// Under 1 TiB, no index or count of blocks overflows, and Hopper's copy engine takes any stride.
+// Under 1 TiB, no index or count of blocks overflows, and TMA takes any stride.
 static bool within_reach(stored s, size_t element_bytes) {
     const double most = 0x1p40 / (double)element_bytes;
     return (double)s.ld < most && (element_count(s) == 0 || span(s) < most);
@@ -80,19 +81,20 @@ static const char *fault_in_placement(const tilemark_problem *p) {
     const stored b =
         stored_as(p, gemm ? p->transb : TILEMARK_NO_TRANS, gemm ? p->k : p->m, p->n, p->ldb, p->stride_b);
     const stored result = gemm ? stored_as(p, TILEMARK_NO_TRANS, p->m, p->n, p->ldc, p->stride_c) : b;
-    const size_t bytes = geometry_element_bytes(p->precision);
+    const size_t bytes = FORMATS[p->precision].bytes,
+                 result_bytes = FORMATS[FORMATS[p->precision].result].bytes;
     const rule rules[] = {
         {(uintptr_t)p->a % bytes == 0, "a is not aligned to the size of an element"},
         {holds_lines(a), "lda is less than 1, or than a stored column (row-major: row) of A"},
         {(uintptr_t)p->b % bytes == 0, "b is not aligned to the size of an element"},
         {holds_lines(b), "ldb is less than 1, or than a stored column (row-major: row) of B"},
-        {!gemm || (uintptr_t)p->c % bytes == 0, "c is not aligned to the size of an element"},
+        {!gemm || (uintptr_t)p->c % result_bytes == 0, "c is not aligned to the size of an element"},
         {holds_lines(result), "ldc is less than 1, or than a column (row-major: row) of C"},
         {a.stride >= 0, "stride_a is negative"},
         {b.stride >= 0, "stride_b is negative"},
         {within_reach(a, bytes), "lda or stride_a spreads A over 1 TiB or more"},
         {within_reach(b, bytes), "ldb or stride_b spreads B over 1 TiB or more"},
-        {within_reach(result, bytes), "ldc or stride_c spreads C over 1 TiB or more"},
+        {within_reach(result, result_bytes), "ldc or stride_c spreads C over 1 TiB or more"},
         {may_be_apart(result),
          gemm ? "stride_c makes the results overlap" : "stride_b makes the results overlap"},
     };
@@ -100,7 +102,7 @@ static const char *fault_in_placement(const tilemark_problem *p) {
 }
 
 const char *fault_in_problem(const tilemark_problem *problem) {
-    const char *fault = problem ? fault_in_choices(problem) : "problem is NULL";
+    const char *fault = fault_in_choices(problem);
     return fault ? fault : fault_in_placement(problem);
 }
 

@@ -1,71 +1,97 @@
 // The library's functions: each checks a problem, plans it as `auto` does, and queues it.
 #include "arguments.h"
-#include "target.h"
+#include "tuning.h"
+
+#include <string.h>
 
 enum { WORKSPACE_ALIGNMENT = 256 };
+
+// The first tilemark_problem ended with `c`. Programs built then pass no size.
+enum { FIRST_PROBLEM_BYTES = offsetof(tilemark_problem, c) + sizeof(void *) };
 
 static tilemark_status fail(tilemark_context *context, tilemark_status status, const char *message) {
     context->message = message;
     return status;
 }
 
-static tilemark_status plan(tilemark_context *context, const tilemark_problem *problem,
-                            tilemark_device *device, tilemark_call *call) {
-    *call = (tilemark_call){.device = device, .problem = problem};
-    const char *failure = find_target(problem->op, device, &call->variant);
-    if (failure)
-        return fail(context, TILEMARK_DEVICE_FAILED, failure);
-    context->needed_bytes = call->variant->workspace(call);
-    return TILEMARK_SUCCESS;
+// Members that the caller's structure lacks become zero. Those that the library's lacks must be zero, which
+// always means what the call meant before they existed.
+static const char *copy_problem(tilemark_problem *to, const tilemark_problem *from, size_t bytes) {
+    if (!from)
+        return "problem is NULL";
+    if (bytes < FIRST_PROBLEM_BYTES)
+        return "problem_bytes is less than the size of any tilemark_problem";
+    for (size_t i = sizeof *to; i < bytes; i++)
+        if (((const char *)from)[i] != 0)
+            return "problem sets a member that this libtilemark is too old to know";
+    *to = (tilemark_problem){0};
+    memcpy(to, from, bytes < sizeof *to ? bytes : sizeof *to);
+    return NULL;
 }
 
-// Clears what the last call left in the context, and checks the problem.
-static tilemark_status begin(tilemark_context *context, const tilemark_problem *problem) {
+// Clears what the last call left in the context, and copies and checks the problem.
+static tilemark_status begin(tilemark_context *context, tilemark_problem *own,
+                             const tilemark_problem *problem, size_t problem_bytes) {
     if (!context)
         return TILEMARK_BAD_ARGUMENT;
     context->needed_bytes = 0;
-    context->message = fault_in_problem(problem);
+    const char *fault = copy_problem(own, problem, problem_bytes);
+    context->message = fault ? fault : fault_in_problem(own);
     return context->message ? TILEMARK_BAD_ARGUMENT : TILEMARK_SUCCESS;
 }
 
-tilemark_status tilemark_workspace(tilemark_context *context, const tilemark_problem *problem) {
-    tilemark_device device;
-    tilemark_call call;
-    const tilemark_status status = begin(context, problem);
-    return status ? status : plan(context, problem, &device, &call);
+static tilemark_status run_auto(tilemark_context *context, const tilemark_problem *problem, bool queue) {
+    const target *on = NULL;
+    const char *failure = find_target(&on);
+    if (failure)
+        return fail(context, TILEMARK_DEVICE_FAILED, failure);
+    failure = tuning_fault(on);
+    if (failure)
+        return fail(context, TILEMARK_BAD_TUNING, failure);
+    const tilemark_call call = {.device = &on->device,
+                                .problem = problem,
+                                .workspace = context->workspace,
+                                .workspace_bytes = context->workspace ? context->workspace_bytes : 0,
+                                .stream = context->stream};
+    failure = on->kernels->run_auto(&call, queue, &context->needed_bytes);
+    if (failure)
+        return fail(context, TILEMARK_DEVICE_FAILED, failure);
+    if (queue && context->needed_bytes > call.workspace_bytes)
+        return fail(context, TILEMARK_NEEDS_WORKSPACE, "workspace is smaller than needed_bytes");
+    return TILEMARK_SUCCESS;
 }
 
-// Kernels form addresses even in an operand that they never read, which C++ does not allow with NULL.
-static tilemark_problem with_every_pointer(tilemark_problem problem) {
-    problem.b = problem.b ? problem.b : problem.c;
-    problem.a = problem.a ? problem.a : problem.b;
-    return problem;
+tilemark_status tilemark_workspace_sized(tilemark_context *context, const tilemark_problem *problem,
+                                         size_t problem_bytes) {
+    tilemark_problem own;
+    const tilemark_status status = begin(context, &own, problem, problem_bytes);
+    return status ? status : run_auto(context, &own, false);
 }
 
-tilemark_status tilemark_run(tilemark_context *context, const tilemark_problem *problem) {
-    tilemark_status status = begin(context, problem);
+tilemark_status tilemark_run_sized(tilemark_context *context, const tilemark_problem *problem,
+                                   size_t problem_bytes) {
+    tilemark_problem own;
+    const tilemark_status status = begin(context, &own, problem, problem_bytes);
     if (status)
         return status;
-    const char *missing = missing_operand(problem);
+    const char *missing = missing_operand(&own);
     if (missing)
         return fail(context, TILEMARK_BAD_ARGUMENT, missing);
     if ((uintptr_t)context->workspace % WORKSPACE_ALIGNMENT != 0)
         return fail(context, TILEMARK_BAD_ARGUMENT, "workspace is not aligned to 256 bytes");
+    // Kernels form addresses even in an operand that they never read, which C++ does not allow with NULL.
+    own.b = own.b ? own.b : own.c;
+    own.a = own.a ? own.a : own.b;
+    return run_auto(context, &own, true);
+}
 
-    const tilemark_problem complete = with_every_pointer(*problem);
-    tilemark_device device;
-    tilemark_call call;
-    status = plan(context, &complete, &device, &call);
-    if (status)
-        return status;
-    if (context->needed_bytes > (context->workspace ? context->workspace_bytes : 0))
-        return fail(context, TILEMARK_NEEDS_WORKSPACE, "workspace is smaller than needed_bytes");
+// The parentheses keep the header's macros off these two.
+tilemark_status(tilemark_workspace)(tilemark_context *context, const tilemark_problem *problem) {
+    return tilemark_workspace_sized(context, problem, FIRST_PROBLEM_BYTES);
+}
 
-    call.workspace = context->workspace;
-    call.workspace_bytes = context->needed_bytes;
-    call.stream = context->stream;
-    const char *failure = call.variant->run(&call, &(tilemark_choice){0});
-    return failure ? fail(context, TILEMARK_DEVICE_FAILED, failure) : TILEMARK_SUCCESS;
+tilemark_status(tilemark_run)(tilemark_context *context, const tilemark_problem *problem) {
+    return tilemark_run_sized(context, problem, FIRST_PROBLEM_BYTES);
 }
 
 tilemark_status tilemark_gemm(tilemark_context *context, tilemark_precision precision, tilemark_layout layout,

@@ -1,14 +1,20 @@
 // Where the library's calls run.
 #pragma once
 
-#include "tilemark.h"
+#include "select/kernel_set.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Finds the calling thread's device, and `auto`'s row for the operation. Returns NULL, or why it cannot.
-const char *find_target(tilemark_op op, tilemark_device *device, const tilemark_variant **variant);
+typedef struct target {
+    const kernel_set *kernels;
+    tilemark_device device;
+    char name[256];
+} target;
+
+// Finds the calling thread's device, which lasts as long as the program. Returns NULL, or why it cannot.
+const char *find_target(const target **found);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 
 cmocka_dep = dependency('cmocka', required: false, disabler: true, include_type: 'system')
 
-foreach folder : ['families', 'kernels', 'library', 'reference', 'runner', 'harness']
+foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'released']
   subdir(folder)
 endforeach
 

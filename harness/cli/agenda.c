@@ -5,8 +5,36 @@
 #include "results/fields.h"
 #include "runner/duration.h"
 #include "support/memory.h"
+#include "tuner/shortlist.h"
 
 #include <string.h>
+
+exit_code add_plans(const options *given, variant_list *catalog, error *err) {
+    if (given->shortlist && !given->plans.count)
+        return fail(err, EXIT_BAD_INPUT, "--shortlist needs --plan");
+    struct {
+        tilemark_variant *items;
+        size_t count;
+    } rows = {0};
+    for (size_t i = 0; i < catalog->count; i++)
+        APPEND(rows, catalog->rows[i]);
+    const variant_list plans = registry_plans();
+    for (size_t i = 0; i < plans.count && given->plans.count; i++)
+        if (any_glob_matches(given->plans, plans.rows[i].name))
+            APPEND(rows, plans.rows[i]);
+    for (size_t i = 0; i < given->plans.count; i++) {
+        bool found = false;
+        for (size_t j = catalog->count; j < rows.count && !found; j++)
+            found = glob_matches(given->plans.items[i], rows.items[j].name);
+        if (!found)
+            return fail(
+                err, EXIT_BAD_INPUT,
+                "--plan %.100s matches no plan; names look like %s, and `tilemark list --plans` has them all",
+                given->plans.items[i], plans.rows->name);
+    }
+    *catalog = (variant_list){rows.items, rows.count};
+    return EXIT_PASSED;
+}
 
 static bool gives_sizes(const layer *flags) {
     return flags->keys[KEY_M] || flags->keys[KEY_N] || flags->keys[KEY_K] || flags->keys[KEY_SIZE] ||
@@ -38,12 +66,13 @@ static exit_code add_builtin(suite *cases, tilemark_device_kind device, unsigned
 }
 
 static bool same_lineup(const suite_case *a, const suite_case *b) {
-    return a->test.problem.op == b->test.problem.op && a->requests.count == b->requests.count &&
+    return a->test.problem.op == b->test.problem.op &&
+           a->test.problem.precision == b->test.problem.precision && a->requests.count == b->requests.count &&
            memcmp(a->requests.items, b->requests.items, a->requests.count * sizeof(request *)) == 0;
 }
 
-static step new_step(const lineup_rules *rules, const suite_case *wanted) {
-    step made = {.entrants = choose_variants(rules, wanted)};
+static step step_of(lineup entrants) {
+    step made = {.entrants = entrants};
     made.work.variant_count = made.entrants.count;
     made.work.variants = allocate(made.entrants.count, sizeof(tilemark_variant *));
     for (size_t i = 0; i < made.entrants.count; i++)
@@ -58,12 +87,22 @@ static void add_steps(const options *given, const lineup_rules *rules, const sui
         if (!(op_mask >> next->test.problem.op & 1) ||
             (given->case_globs.count && !any_glob_matches(given->case_globs, next->test.id)))
             continue;
-        step made =
-            previous && same_lineup(previous, next) ? to->items[to->count - 1] : new_step(rules, next);
+        step made = previous && same_lineup(previous, next) ? to->items[to->count - 1]
+                                                            : step_of(choose_variants(rules, next));
         made.test = made.work.test = &next->test;
         made.expected_s = expected_duration_s(&made.work, rules->device, &given->settings);
         APPEND(*to, made);
         previous = next;
+    }
+}
+
+void keep_shortlists(agenda *steps, const tilemark_device *device, const run_settings *settings) {
+    shortlister narrowing = {.device = device};
+    for (step *next = steps->items; next < steps->items + steps->count; next++) {
+        const test_case *test = next->test;
+        *next = step_of(shortlist(&narrowing, test, next->entrants));
+        next->test = next->work.test = test;
+        next->expected_s = expected_duration_s(&next->work, device->kind, settings);
     }
 }
 
@@ -97,9 +136,11 @@ static exit_code check_required(const char *source, string_list globs, const age
 
 static exit_code check_selection(const options *given, const suite *cases, const agenda *made, error *err) {
     TRY(check_case_globs(given->case_globs, cases, made, err));
+    TRY(check_required("--plan", given->plans, made, err));
     TRY(check_required("--require", json_strings(given->overrides, "require"), made, err));
     // These flags may leave out on purpose what a config requires.
-    bool narrowed = json_member(given->overrides, "variants") || given->case_globs.count || given->no_peer ||
+    bool narrowed = json_member(given->overrides, "variants") || given->plans.count ||
+                    given->case_globs.count || given->no_peer ||
                     json_member(given->overrides, case_keys[KEY_OP].name);
     return narrowed ? EXIT_PASSED : check_required("the config's \"require\":", cases->required, made, err);
 }
@@ -107,7 +148,10 @@ static exit_code check_selection(const options *given, const suite *cases, const
 static cJSON *describe_selection(const options *given) {
     cJSON *selection = adopt_json(cJSON_CreateObject()), *keys = NULL;
     json_add_strings(selection, "variants", json_strings(given->overrides, "variants"));
+    json_add_strings(selection, "plans", given->plans);
     json_add_strings(selection, "cases", given->case_globs);
+    if (given->shortlist)
+        cJSON_AddTrueToObject(selection, "shortlist");
     if (given->no_peer)
         cJSON_AddTrueToObject(selection, "no_peer");
     for (key_id key = 0; key < KEY_COUNT; key++) {
@@ -125,7 +169,8 @@ exit_code make_agenda(const options *given, variant_list catalog, tilemark_devic
     unsigned op_mask = ~0U;
     if (!cases->grids.count)
         TRY(add_builtin(cases, device, &op_mask, err));
-    lineup_rules rules = {catalog, device, takes_times(&given->settings) && !given->no_peer, given->no_peer};
+    lineup_rules rules = {catalog, device, takes_times(&given->settings) && !given->no_peer, given->no_peer,
+                          given->plans.count && !json_member(given->overrides, "variants")};
     *made = (agenda){.selection = describe_selection(given)};
     add_steps(given, &rules, cases, op_mask, made);
     return check_selection(given, cases, made, err);
@@ -140,6 +185,7 @@ size_t agenda_row_count(const agenda *of) {
 
 result_row entrant_row(const step *of, const entrant *who) {
     result_row row = blank_row(of->test, who->variant->name);
+    row.plan = who->variant->flags & TILEMARK_PLAN;
     row.peer = who->variant->flags & TILEMARK_PEER;
     row.required = who->required;
     row.thresholds = who->thresholds;

@@ -13,7 +13,7 @@ static exit_code command_selftest(options *given, error *err) {
 const command commands[] = {
     {"run", "[CONFIG...]", "check and time; with no config and no sizes, a built-in suite", 0, SIZE_MAX,
      RUN_FLAGS, command_run},
-    {"list", "", "devices and variants", 0, 0, FLAGS_PLUGIN, command_list},
+    {"list", "", "devices and variants, or plans", 0, 0, FLAGS_PLUGIN | FLAGS_LIST, command_list},
     {"gate", "RESULT", "judge a result by its thresholds, and against baselines", 1, 1,
      FLAGS_GATE | FLAGS_OUTPUT, command_gate},
     {"compare", "RESULT RESULT...", "GPUs, or commits, side by side", 2, SIZE_MAX, FLAGS_OUTPUT,
@@ -22,6 +22,8 @@ const command commands[] = {
      command_report},
     {"merge", "RESULT...", "join the shards of a run; needs --json", 1, SIZE_MAX, FLAGS_OUTPUT,
      command_merge},
+    {"tune", "[CONFIG...]", "time the plans on a GPU, and fit auto's choices to it; needs --out", 0, SIZE_MAX,
+     FLAGS_CASE | FLAGS_SELECTION | FLAGS_DEVICE | FLAGS_METHOD | FLAGS_TUNE | FLAGS_OUTPUT, command_tune},
     {"selftest", "", "show that the checks reject kernels that are wrong on purpose", 0, 0, FLAGS_DEVICE,
      command_selftest},
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "options.h"
-#include "registry.h"
+#include "variants/registry.h"
 
 typedef struct command {
     const char *name, *operands, *summary;
@@ -15,6 +15,7 @@ extern const command commands[];
 extern const size_t command_count;
 
 exit_code command_run(options *given, error *err);
+exit_code command_tune(options *given, error *err);
 exit_code command_list(options *given, error *err);
 exit_code command_gate(options *given, error *err);
 exit_code command_compare(options *given, error *err);

@@ -144,6 +144,10 @@ static const flag fixed_flags[] = {
     {"thresholds", "JSON", FLAGS_CASE, "a rule or a list of rules, as in a config", add_thresholds, 0},
     {"variant", "GLOB[,GLOB]", FLAGS_SELECTION, "the variants to run, instead of the config's", add_override,
      0},
+    {"plan", "GLOB[,GLOB]", FLAGS_SELECTION, "plans to run as variants, instead of the config's", add_globs,
+     FIELD(plans)},
+    {"shortlist", NULL, FLAGS_SELECTION, "of those plans, only the ones that tune would time", set_true,
+     FIELD(shortlist)},
     {"case", "GLOB[,GLOB]", FLAGS_SELECTION, "only cases whose id matches", add_globs, FIELD(case_globs)},
     {"require", "GLOB[,GLOB]", FLAGS_SELECTION, "exit 4 if such a variant is skipped", add_override, 0},
     {"no-peer", NULL, FLAGS_SELECTION, "do not add cublas or openblas", set_true, FIELD(no_peer)},
@@ -159,6 +163,8 @@ static const flag fixed_flags[] = {
     {"timing", "cold|hot|sustained|none", FLAGS_METHOD, "cold by default", set_word, FIELD(settings.timing)},
     {"timeout", "SECONDS", FLAGS_METHOD, "for each call; 60 by default", set_timeout,
      FIELD(settings.timeout_s)},
+    {"tuning", "FILE", FLAGS_METHOD, "choose plans by this file from tune; TILEMARK_TUNING by default",
+     set_text, FIELD(tuning)},
     {"profile", NULL, FLAGS_METHOD, "one plain call in an NVTX range, for a profiler", set_true,
      FIELD(settings.profile)},
     {"dry-run", NULL, FLAGS_RUN, "list the cases and their variants, and run nothing", set_true,
@@ -169,6 +175,11 @@ static const flag fixed_flags[] = {
      FIELD(max_slowdown)},
     {"relative-to", "VARIANT", FLAGS_GATE, "compare speed-ups over it, not times", set_text,
      FIELD(relative_to)},
+    {"out", "FILE", FLAGS_TUNE, "the tuning file to write", set_text, FIELD(tuning_out)},
+    {"from", "RESULT", FLAGS_TUNE, "fit to a saved result's plans, and run nothing; may be repeated",
+     add_path, FIELD(timed_results)},
+    {"constants-only", NULL, FLAGS_TUNE, "leave out each case's winner", set_true, FIELD(constants_only)},
+    {"plans", NULL, FLAGS_LIST, "only the name of every plan, for --plan", set_true, FIELD(list_plans)},
 };
 
 static const char *key_argument(key_id key) {
@@ -210,6 +221,7 @@ string_list setting_flags(const options *from, tilemark_device_kind device) {
     add_flag(&words, set->check != CHECK_AUTO, "--check", check_mode_names[set->check]);
     add_flag(&words, set->timing != TIMING_COLD, "--timing", timing_mode_names[set->timing]);
     add_flag(&words, set->timeout_s != DEFAULT_TIMEOUT_S, "--timeout", format("%g", set->timeout_s));
+    add_flag(&words, from->tuning, "--tuning", from->tuning);
     add_flag(&words, set->profile, "--profile", NULL);
     for (size_t i = 0; i < from->plugins.count; i++)
         add_flag(&words, true, "--plugin", from->plugins.items[i]);

@@ -9,16 +9,17 @@
 const help_section help_sections[HELP_SECTION_COUNT] = {
     {FLAGS_CASE,
      "Case keys, which override the config. Each takes a list (N,T); each N also a range (64:512:*2)"},
-    {FLAGS_SELECTION | FLAGS_PLUGIN, "Variants and cases"},
+    {FLAGS_SELECTION | FLAGS_PLUGIN | FLAGS_LIST, "Variants and cases"},
     {FLAGS_DEVICE | FLAGS_METHOD | FLAGS_RUN, "Running"},
     {FLAGS_GATE, "Gating"},
+    {FLAGS_TUNE, "Tuning"},
     {FLAGS_OUTPUT, "Output; \"-\" is standard output"},
 };
 
 const char *const exit_meanings[EXIT_CODE_COUNT] = {
     [EXIT_PASSED] = "everything that ran passed, and something ran",
     [EXIT_WRONG] = "a wrong result, a crash, a time-out, or too much error",
-    [EXIT_BAD_INPUT] = "a bad command line, config or result file",
+    [EXIT_BAD_INPUT] = "a bad command line, config, result or tuning file",
     [EXIT_SLOW] = "a speed threshold missed, a regression, or a missing baseline row",
     [EXIT_UNMEASURED] =
         "could not measure: no such device, nothing ran, an unusable result, output not writable",
@@ -57,6 +58,6 @@ void print_help(const command *of) {
                 print_entry(format("%s %s", as_flag(next->name), next->argument ? next->argument : ""),
                             next->help);
     }
-    if (of->run == command_run)
+    if (of->groups & FLAGS_CASE)
         printf("\nA CONFIG is a file, or one of these names: %s\n", join(shipped_configs(), " "));
 }

@@ -13,6 +13,7 @@ string_list input_paths(const options *given) {
     append_all(&paths, given->files);
     append_all(&paths, given->baselines);
     append_all(&paths, given->plugins);
+    append_all(&paths, given->timed_results);
     return paths;
 }
 

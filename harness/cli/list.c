@@ -1,12 +1,12 @@
 // tilemark list: the devices, and every variant with its tile and shared memory.
 #include "commands.h"
 
-#include "geometry.h"
+#include "core/geometry.h"
 #include "precision.h"
-#include "runner/catalog.h"
 #include "runner/runner.h"
 #include "support/json.h"
 #include "support/memory.h"
+#include "variants/catalog.h"
 
 #include <string.h>
 
@@ -76,6 +76,12 @@ static void add_variant(table *grid, variant_list catalog, const tilemark_varian
 }
 
 exit_code command_list(options *given, error *err) {
+    if (given->list_plans) {
+        const variant_list plans = registry_kernels(TILEMARK_HOST)->plans();
+        for (size_t i = 0; i < plans.count; i++)
+            puts(plans.rows[i].name);
+        return EXIT_PASSED;
+    }
     variant_list catalog;
     TRY(catalog_load(given->plugins, &catalog, err));
     document page = {0};

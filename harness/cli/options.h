@@ -14,10 +14,11 @@ typedef enum flag_group {
     FLAGS_RUN = 1 << 5,
     FLAGS_GATE = 1 << 6,
     FLAGS_OUTPUT = 1 << 7,
-    FLAGS_END = 1 << 8
+    FLAGS_TUNE = 1 << 8,
+    FLAGS_LIST = 1 << 9
 } flag_group;
 
-enum { RUN_FLAGS = FLAGS_END - 1, MOST_SHARDS = 10000 };
+enum { RUN_FLAGS = FLAGS_TUNE - 1, MOST_SHARDS = 10000 };
 
 typedef struct options {
     string_list arguments; // As given, after the command's name.
@@ -25,14 +26,15 @@ typedef struct options {
     bool help;
 
     cJSON *overrides; // What a config would say: case keys, variants, require, thresholds and device.
-    string_list case_globs;
-    bool no_peer;
+    string_list case_globs, plans;
+    bool no_peer, shortlist;
     int shard_index, shard_count;  // From 1; zero for the whole suite.
     string_list suite_arguments;   // The arguments that set `files` and the four lines above.
     string_list unsaved_arguments; // What a resumed run must be given again.
 
     string_list plugins;
     run_settings settings;
+    const char *tuning;
     const char *resume;
     bool dry_run;
 
@@ -41,6 +43,12 @@ typedef struct options {
     const char *relative_to;
 
     output_paths outputs;
+
+    const char *tuning_out;
+    string_list timed_results;
+    bool constants_only;
+
+    bool list_plans;
 } options;
 
 typedef struct flag flag;

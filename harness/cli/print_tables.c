@@ -4,8 +4,8 @@
 #include "config/shipped.h"
 #include "help.h"
 #include "notice.h"
-#include "runner/catalog.h"
 #include "support/memory.h"
+#include "variants/catalog.h"
 
 #include <stdlib.h>
 

@@ -20,6 +20,7 @@ exit_code recall_run(options *given, result *earlier, error *err) {
                     earlier->path, join(both.plugins, " --plugin "));
     both.plugins = both.unsaved_arguments = (string_list){0};
     both.help = false;
+    both.tuning = given->tuning ? NULL : both.tuning;
     TRY(parse_arguments(given->arguments, RUN_FLAGS, &both, err));
     if (!both.outputs.of[FORMAT_JSON])
         both.outputs.of[FORMAT_JSON] = both.resume;

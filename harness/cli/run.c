@@ -1,6 +1,7 @@
 // tilemark run: has the runner measure a suite, and judges and publishes the rows.
-#include "commands.h"
+#include "run.h"
 
+#include "commands.h"
 #include "inputs.h"
 #include "notice.h"
 #include "preflight.h"
@@ -8,9 +9,10 @@
 #include "recorder.h"
 #include "results/query.h"
 #include "resume.h"
-#include "runner/catalog.h"
 #include "shard.h"
 #include "support/memory.h"
+#include "tuning.h"
+#include "variants/catalog.h"
 
 #include <time.h>
 
@@ -19,6 +21,7 @@ enum { MOST_REMEASUREMENTS = 2 };
 
 typedef struct session {
     const options *given;
+    run_conclusion conclude;
     variant_list catalog;
     suite cases;
     criteria by;
@@ -112,6 +115,8 @@ static exit_code begin_result(session *self, error *err) {
     adopt_json(run->device);
     adopt_json(run->software);
     adopt_json(run->method);
+    TRY(check_tuning(self->given, run, err));
+    record_tuning(self->given, run);
     for (size_t i = 0; i < self->by.baseline_count; i++) {
         const char *objection = baseline_objection(run, &self->by.baselines[i], &self->by);
         if (objection)
@@ -135,8 +140,8 @@ static exit_code run_agenda(session *self, error *err) {
 
     verdict found = judge(&self->run, &self->by);
     report made = {.results = &self->run, .verdicts = &found, .count = 1};
-    view_result(&made.page, &self->run, &found);
     error later;
+    code = worse(code, self->conclude(self->given, &self->run, &found, &made.page, code ? &later : err));
     return worse(worse(code, found.code),
                  recorder_close(&self->saved, self->given, &made, code ? &later : err));
 }
@@ -163,6 +168,8 @@ static void print_agenda(const agenda *steps) {
 
 static exit_code draw_up_and_run(session *self, tilemark_device_kind device, error *err) {
     TRY(make_agenda(self->given, self->catalog, device, &self->cases, &self->steps, err));
+    if (self->given->shortlist && self->device)
+        keep_shortlists(&self->steps, runner_device(self->device), &self->given->settings);
     if (self->given->shard_count)
         keep_shard(&self->steps, self->given->shard_index, self->given->shard_count);
     TRY(preflight(self->given, &self->steps, device, err));
@@ -172,16 +179,20 @@ static exit_code draw_up_and_run(session *self, tilemark_device_kind device, err
     return EXIT_PASSED;
 }
 
-exit_code command_run(options *given, error *err) {
-    session self = {.given = given};
+exit_code run_suite(options *given, run_conclusion conclude, error *err) {
+    session self = {.given = given, .conclude = conclude};
     if (given->resume)
         TRY(recall_run(given, &self.earlier, err));
+    TRY(load_tuning(given, err));
     TRY(catalog_load(given->plugins, &self.catalog, err));
+    TRY(add_plans(given, &self.catalog, err));
     TRY(read_suite(given, self.catalog, &self.cases, err));
     TRY(read_criteria(given, &self.by, err));
     TRY(refuse_damage(self.by.baselines, self.by.baseline_count, err));
     string_list inputs = input_paths(given);
     append_all(&inputs, self.cases.paths);
+    if (given->tuning)
+        APPEND(inputs, given->tuning);
     TRY(probe_outputs(&given->outputs, inputs, err));
     if (self.cases.device)
         parse_device(self.cases.device, &given->settings);
@@ -195,3 +206,12 @@ exit_code command_run(options *given, error *err) {
     runner_close(self.device);
     return code;
 }
+
+static exit_code show_rows(const options *given, const result *run, const verdict *found, document *page,
+                           error *err) {
+    (void)given, (void)err;
+    view_result(page, run, found);
+    return EXIT_PASSED;
+}
+
+exit_code command_run(options *given, error *err) { return run_suite(given, show_rows, err); }

@@ -30,9 +30,15 @@ static bool speaks_for_its_name(const lineup_rules *rules, const tilemark_varian
 
 static bool is_peer(const tilemark_variant *row) { return row->flags & TILEMARK_PEER; }
 
-static bool asks_for(const lineup_rules *rules, const request *wanted, const tilemark_variant *row) {
+static bool asks_for(const lineup_rules *rules, const request *wanted, const tilemark_variant *row,
+                     const tilemark_problem *problem) {
+    // The catalog has only the plans that were asked for. Most are for other cases, and get no row to say so.
+    if (row->flags & TILEMARK_PLAN)
+        return row->op == problem->op && row->precisions >> problem->precision & 1;
     if (is_peer(row) && row->device == rules->device && rules->add_peer)
         return true;
+    if (rules->only_plans)
+        return false;
     // The other device's peer can only be skipped, so it too must be named.
     if (is_peer(row) && (rules->no_peer || row->device != rules->device))
         return any_glob_names(wanted->variants, row->name);
@@ -44,7 +50,7 @@ static void enter(const lineup_rules *rules, const suite_case *wanted, const til
     entrant next = {0};
     for (size_t i = 0; i < wanted->requests.count; i++) {
         const request *from = wanted->requests.items[i];
-        if (!asks_for(rules, from, row))
+        if (!asks_for(rules, from, row, &wanted->test.problem))
             continue;
         next.variant = row;
         next.required = next.required || any_glob_matches(from->require, row->name);

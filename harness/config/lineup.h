@@ -1,14 +1,15 @@
 // Which variants run on a case.
 #pragma once
 
-#include "registry.h"
 #include "suite.h"
+#include "variants/registry.h"
 
 typedef struct lineup_rules {
     variant_list catalog;
     tilemark_device_kind device;
     bool add_peer;
-    bool no_peer; // Leaves out a peer that only "*" matches, too.
+    bool no_peer;    // Leaves out a peer that only "*" matches, too.
+    bool only_plans; // They take the place of the config's variants.
 } lineup_rules;
 
 typedef struct entrant {

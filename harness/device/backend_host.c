@@ -1,8 +1,8 @@
 // The host as a device. Its work is done by the time that it is queued.
 #include "backend.h"
 
-#include "emulator/emulator.h"
 #include "host.h"
+#include "platform/emulator/emulator.h"
 #include "support/clock.h"
 
 #include <cblas.h>

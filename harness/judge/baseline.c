@@ -143,7 +143,11 @@ static bool left_out_on_purpose(const result *run, const lookup *cases, const re
     if ((ids.count && !any_glob_matches(ids, row->test->id)) ||
         (reshaped && !lookup_find(cases, row->test->id)))
         return true;
-    return (row->peer && no_peer) || (variants.count && !any_glob_matches(variants, row->variant));
+    const string_list plans = json_strings(run->selection, "plans");
+    if (row->plan && plans.count)
+        return json_member(run->selection, "shortlist") || !any_glob_matches(plans, row->variant);
+    const bool narrowed = variants.count || (plans.count && !row->peer);
+    return (row->peer && no_peer) || (narrowed && !any_glob_matches(variants, row->variant));
 }
 
 static const char *conditions(const result *of) {

@@ -15,10 +15,12 @@ static finding_kind failure_kind(row_status status) {
 }
 
 static void judge_statuses(const result *run, verdict *to) {
-    size_t ran = 0;
+    size_t ran = 0, plans = 0, plans_ran = 0;
     FOR_EACH_ROW(row, run) {
         const outcome *got = &row->outcome;
         ran += got->status != ROW_SKIPPED;
+        plans += row->plan;
+        plans_ran += row->plan && got->status != ROW_SKIPPED;
         if (row_failed(row))
             add_finding(to, failure_kind(got->status), row, 0, got->reason);
         else if (got->status == ROW_SKIPPED && row->required)
@@ -29,6 +31,8 @@ static void judge_statuses(const result *run, verdict *to) {
     else if (!ran)
         add_finding(to, FINDING_NOTHING_RAN, NULL, 0,
                     run->row_count ? "every row was skipped" : "there are no rows");
+    else if (plans && !plans_ran)
+        add_finding(to, FINDING_NOTHING_RAN, NULL, 0, "every plan that --plan names was skipped");
 }
 
 static void judge_damage(const result *file, verdict *to) {

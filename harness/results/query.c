@@ -59,7 +59,7 @@ void set_speedups(result_row *rows, size_t count) {
 
 const char *repeat_command(const result *from, const result_row *row) {
     string_list words = case_flags(row->test);
-    APPEND(words, "--variant");
+    APPEND(words, row->plan ? "--plan" : "--variant");
     APPEND(words, row->variant);
     append_all(&words, from->setting_arguments);
     return format("tilemark run %s", shell_command(words));

@@ -98,6 +98,7 @@ static exit_code read_row(const json_source *source, const cJSON *object, result
     test_case *test = allocate(1, sizeof *test);
     TRY(read_case(source, object, test, err));
     *row = blank_row(test, copy_text(json_text(object, "variant")));
+    row->plan = cJSON_IsTrue(member_of(object, "plan"));
     row->peer = cJSON_IsTrue(member_of(object, "peer"));
     row->required = cJSON_IsTrue(member_of(object, "required"));
     TRY(read_fields(source, object, row, err));

@@ -35,6 +35,8 @@ cJSON *row_json(const result_row *row) {
         if (key_applies(key, row->test->problem.op))
             cJSON_AddItemToObjectCS(object, case_keys[key].name, key_json(row->test, key));
     add_text(object, "variant", row->variant);
+    if (row->plan)
+        cJSON_AddTrueToObject(object, "plan");
     if (row->peer)
         cJSON_AddTrueToObject(object, "peer");
     if (row->required)

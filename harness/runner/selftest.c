@@ -1,8 +1,8 @@
 // Runs each mutant and its twin through the ordinary runner.
 #include "selftest.h"
 
-#include "mutants/mutants.h"
 #include "pattern.h"
+#include "variants/mutants/mutants.h"
 
 #include <string.h>
 

@@ -92,21 +92,31 @@ static void point_problem_at_regions(trial *self) {
     self->problem.c = first_element(&self->regions[OPERAND_C]);
 }
 
-bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, bool fast, error *why_not) {
-    if (!case_fits(self->rig, data, offsets, fast, why_not))
-        return false;
+static void place_operands(trial *self, const tilemark_problem *asked, const int64_t *offsets) {
     tilemark_problem *problem = &self->problem;
-    *problem = data->problem;
+    *problem = *asked;
     self->output = operations[problem->op].output;
     int64_t *strides[] = {&problem->stride_a, &problem->stride_b, &problem->stride_c};
     for (operand which = OPERAND_A; which < OPERAND_COUNT && (int)which < operations[problem->op].operands;
          which++) {
         self->regions[which] = place_region(problem, which, offsets[which]);
         const footprint size = footprint_of(problem, which);
-        *strides[which] = (size.lines + size.spaced) * size.pitch;
+        *strides[which] = (int64_t)((uint64_t)(size.lines + size.spaced) * (uint64_t)size.pitch);
     }
     point_problem_at_regions(self);
-    return true;
+}
+
+tilemark_problem placed_problem(const test_case *test) {
+    trial placed = {0};
+    place_operands(&placed, &test->problem, test->offset);
+    return placed.problem;
+}
+
+bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, bool fast, error *why_not) {
+    const bool fitting = case_fits(self->rig, data, offsets, fast, why_not);
+    if (fitting)
+        place_operands(self, &data->problem, offsets);
+    return fitting;
 }
 
 // ---- Allocation ----

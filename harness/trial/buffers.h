@@ -1,7 +1,11 @@
 // A trial's memory: operands and workspaces between guard bands, with poison wherever there are no data.
 #pragma once
 
+#include "case.h"
 #include "state.h"
+
+// The problem as variants will get it, but that its pointers show only their alignment.
+tilemark_problem placed_problem(const test_case *test);
 
 // Describes the trial's problem and regions without allocating. Until then, pointers show only their
 // alignment. Returns false, with the sizes in `why_not`, if the case cannot fit.

@@ -4,9 +4,9 @@
 #include "buffers.h"
 #include "calls.h"
 #include "diagnosis.h"
-#include "emulator/emulator.h"
 #include "host_time.h"
 #include "last_call.h"
+#include "platform/emulator/emulator.h"
 #include "support/clock.h"
 
 #include <stdio.h>

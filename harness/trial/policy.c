@@ -2,7 +2,7 @@
 #include "policy.h"
 
 #include "checker.h"
-#include "emulator/emulator.h"
+#include "variants/emulation.h"
 
 bool checks_fast(const run_settings *settings, const tilemark_problem *problem) {
     return settings->check == CHECK_FAST || (settings->check == CHECK_AUTO && is_large(problem));

@@ -5,10 +5,10 @@
 #include "calls.h"
 #include "checks.h"
 #include "device/architecture.h"
-#include "emulator/emulator.h"
 #include "extrapolation.h"
 #include "policy.h"
 #include "timing.h"
+#include "variants/emulation.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -22,8 +22,9 @@ AXES_OF_A = {3, 5, 6}
 def kernels_in(nvcc, folder, operation):
     """Maps each kernel's policies to its instructions."""
     with tempfile.TemporaryDirectory() as scratch:
-        source, output = f"{folder}/classic/classic_{operation}.cu", Path(scratch, "kernels.ptx")
-        subprocess.check_call([nvcc, "-std=c++17", f"-I{folder}", f"-I{folder}/cuda", "-ptx", source, "-o", output])
+        source, output = f"{folder}/ladder/classic/classic_{operation}.cu", Path(scratch, "kernels.ptx")
+        includes = [f"-I{folder}", f"-I{folder}/platform/cuda"]
+        subprocess.check_call([nvcc, "-std=c++17", *includes, "-ptx", source, "-o", output])
         ptx = output.read_text()
     bodies = dict(re.findall(r"\.entry (\w+)\(.*?^\{(.*?)^\}", ptx, re.S | re.M))
     names = subprocess.check_output(["c++filt"], input="\n".join(bodies), text=True).splitlines()

@@ -11,7 +11,7 @@ meson setup build "${@:2}" >/dev/null
 
 objects_of() { ninja -C build -t targets all | grep -oE "^kernels/[^:]*$1[._]cu[^:]*\.o" | sort -u; }
 mapfile -t users < <(objects_of naive)
-mapfile -t others < <(objects_of families)
+mapfile -t others < <(objects_of 'kernel_set')
 expected=$([[ $* == *cuda=enabled* ]] && echo 2 || echo 1)
 ((${#users[@]} == expected && ${#others[@]} == expected)) || { echo "unexpected objects: ${users[*]}"; exit 1; }
 
@@ -19,7 +19,7 @@ rebuilds() { [[ $(ninja -C build "$1") != *"no work to do"* ]]; }
 
 ninja -C build "${users[@]}" "${others[@]}" >/dev/null
 sleep 1 # File times are coarse, and the edit must be later than the last object.
-echo '// An edit.' >>kernels/common/problem.cuh
+echo '// An edit.' >>kernels/core/problem.cuh
 for object in "${users[@]}"; do
     rebuilds "$object" || { echo "$object was not rebuilt"; exit 1; }
 done

@@ -14,23 +14,51 @@ from pathlib import Path
 # A file may include from its own folder and from those before it. Every folder under a top folder that is named
 # here must have its own place.
 FOLDERS = [
+    "kernels",
+    "kernels/platform",
+    "kernels/platform/cuda",
+    "kernels/platform/emulator",
+    "kernels/core",
+    "kernels/ladder",
+    "kernels/ladder/classic",
+    "kernels/gemm/tiled",
+    "kernels/gemm/simt",
+    "kernels/gemm/split",
+    "kernels/gemm/tensor",
+    "kernels/gemm/fringe",
+    "kernels/trsm/chain",
+    "kernels/trsm/recursive",
+    "kernels/select",
     "library",
     "reference",
     "harness",
     "harness/support",
+    "harness/variants/peers",
+    "harness/variants/mutants",
+    "harness/variants",
     "harness/device",
     "harness/trial",
     "harness/worker",
     "harness/runner",
     "harness/config",
     "harness/results",
+    "harness/tuner",
     "harness/judge",
     "harness/charts",
     "harness/output",
     "harness/cli",
 ]
+# Nor may a file under the first of a pair include one under the second. The ladder stands beside the tuned kernels,
+# and a solve is handed its GEMM.
+APART = [
+    ("kernels/gemm", "kernels/ladder"),
+    ("kernels/trsm", "kernels/ladder"),
+    ("kernels/select", "kernels/ladder"),
+    ("library", "kernels/ladder"),
+    ("kernels/trsm", "kernels/gemm"),
+]
 # Where the compiler looks for a header that is not beside the file.
-INCLUDE_PATH = ["harness", "reference", "kernels"]
+INCLUDE_PATH = ["harness", "reference", "kernels", "kernels/platform/cuda"]
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".cu", ".cuh"}
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,7 +81,7 @@ def includes_of(root, file):
             yield header.resolve().relative_to(root)
 
 
-def include_faults(root, folders):
+def include_faults(root, folders, apart=()):
     rank = {Path(folder): place for place, folder in enumerate(folders)}
     files = sorted(file.relative_to(root) for top in {folder.parts[0] for folder in rank}
                    for file in (root / top).rglob("*") if file.suffix in SUFFIXES)
@@ -65,6 +93,8 @@ def include_faults(root, folders):
         for header in includes_of(root, file):
             if rank.get(header.parent, -1) > rank.get(file.parent, len(rank)):
                 faults.append(f"{file} includes {header}, from a later folder")
+            if any(file.is_relative_to(user) and header.is_relative_to(used) for user, used in apart):
+                faults.append(f"{file} includes {header}, which it must stay apart from")
             if header.with_suffix("") != file.with_suffix(""):
                 modules.setdefault(str(file.with_suffix("")), set()).add(str(header.with_suffix("")))
     return faults + circle_in(modules)
@@ -85,7 +115,7 @@ def call_faults(binaries):
 
 class TheProject(unittest.TestCase):
     def test_includes_keep_the_order(self):
-        self.assertEqual(include_faults(ROOT, FOLDERS), [])
+        self.assertEqual(include_faults(ROOT, FOLDERS, APART), [])
 
     @unittest.skipUnless(LIBRARIES, "needs the built libraries")
     def test_calls_go_one_way(self):
@@ -112,6 +142,10 @@ class PlantedFaults(unittest.TestCase):
     def test_an_include_from_a_later_folder(self):
         for name in ("high/b.h", "../high/b.h"):
             self.assert_fault({"low/c.c": f'#include "{name}"'}, "^harness/low/c.c includes harness/high/b.h")
+
+    def test_an_include_between_folders_that_stay_apart(self):
+        folders = ["harness/low", "harness/high"]
+        self.assertRegex("; ".join(include_faults(self.plant({}).parent, folders, [folders[::-1]])), "stay apart")
 
     def test_a_folder_that_is_not_in_the_table(self):
         self.assert_fault({"low/new/c.c": ""}, "^harness/low/new is not in the table$")

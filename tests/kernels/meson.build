@@ -1,4 +1,17 @@
-# The tuned kernels. As sm_90, the emulator runs the Hopper ones too.
+# The geometry, the plans, the kernels and the peers. As sm_90, the emulator runs the Hopper kernels too.
+
+python = find_program('python3')
+direct_dep = declare_dependency(sources: files('direct.c'), include_directories: '.', dependencies: runner_dep)
+
+# `test(NAME, with_gpu, args: COMMAND)` is skipped where there is no GPU.
+with_gpu = executable('with_gpu', 'with_gpu.c', dependencies: runner_dep)
+
+test('geometry', executable('test_geometry', 'test_geometry.c', dependencies: [kernels_dep, reference_dep, cmocka_dep]))
+test('family limits', executable('test_limits', 'test_limits.c', dependencies: [direct_dep, cmocka_dep]), timeout: 120)
+foreach stem : ['emulated_hardware', 'plans', 'tuning_file']
+  program = executable('test_' + stem, 'test_' + stem + '.cpp', dependencies: [kernels_dep, emulator_dep, cmocka_dep])
+  test(' '.join(stem.split('_')), program, timeout: 120)
+endforeach
 
 foreach stem, name : {'test_tuned': 'tuned kernels', 'test_solves': 'tuned solves', 'test_best_gemm': 'best GEMM'}
   program = executable(stem, stem + '.c', dependencies: [direct_dep, cmocka_dep])
@@ -6,25 +19,25 @@ foreach stem, name : {'test_tuned': 'tuned kernels', 'test_solves': 'tuned solve
   test(name + ' on a GPU', with_gpu, args: [program, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)
 endforeach
 
-foreach stem, prefix : {'every_plan': '', 'every_trsm_plan': 'trsm_'}
-  name = ' '.join(stem.split('_'))
-  forcing = ['run', files(stem + '.json'), '--timing', 'none', '--json', '-', '--plugin']
-  emulated_plans = shared_module(
-    'emulated_' + prefix + 'plans',
-    configure_file(input: '../../kernels/emulator/source.cpp.in', output: stem + '.cpp',
-                   configuration: {'SOURCE': stem + '.cu'}),
-    include_directories: '../../kernels/emulator', cpp_args: '-Wno-unknown-pragmas', dependencies: kernels_dep)
-  test(name, tilemark, timeout: 900,
-       args: [forcing, emulated_plans, '--device', 'host', '--as-arch', '90', '--require', '*'])
+every_plan = [files('every_plan.py'), tilemark, files('every_plan.json')]
+test('every plan', python, args: [every_plan, '--device', 'host', '--as-arch', '90'], timeout: 900, priority: 1)
+test('every plan on a GPU', with_gpu, args: ['--arch=90', python.full_path(), every_plan, '--device', 'cuda'],
+     suite: 'gpu', is_parallel: false, timeout: 300)
 
-  gpu_plans = []
-  if have_cuda
-    gpu_plans = shared_module('gpu_' + prefix + 'plans', portable_nvcc.process(stem + '.cu'),
-                              dependencies: kernels_dep)
-  endif
-  test(name + ' on a GPU', with_gpu, args: [tilemark, forcing, gpu_plans, '--device', 'cuda'], suite: 'gpu',
-       is_parallel: false, timeout: 300)
+configs = meson.project_source_root() / 'configs'
+every_kernel = [files('every_classic_kernel.py'), tilemark, configs / 'classic.json']
+test('classic kernels', python, args: [every_kernel, 'host'], timeout: 300)
+test('classic kernels on a GPU', with_gpu, args: [python.full_path(), every_kernel, 'cuda'], suite: 'gpu', timeout: 300)
+
+foreach name, config : {'BLAS rules': files('blas_rules.json'), 'matrixmul': configs / 'matrixmul.json'}
+  check = ['run', config, '--timing', 'none', '--json', '-', '--device']
+  test(name, tilemark, args: [check, 'host'], timeout: 300)
+  test(name + ' on a GPU', with_gpu, args: [tilemark, check, 'cuda'], suite: 'gpu', timeout: 300)
 endforeach
+test('family limits on a GPU', with_gpu, suite: 'gpu', timeout: 300,
+     args: [tilemark, 'run', files('gpu_limits.json'), '--timing', 'none', '--json', '-', '--device', 'cuda'])
 
-test('cost models', executable('test_costs', 'test_costs.cpp', include_directories: '../../kernels/emulator',
-                               cpp_args: '-Wno-unknown-pragmas', dependencies: [kernels_dep, cmocka_dep]))
+# With its loads waiting for one another it reaches 0.03.
+test('naive keeps its speed on a GPU', with_gpu, suite: 'gpu', is_parallel: false,
+     args: ['--arch=90', tilemark, 'run', '-f', 'gemm', '--size', '4096', '--variant', 'naive', '--json', '-',
+            '--thresholds', '{"min_speedup": 0.07}'])

@@ -1,7 +1,7 @@
 // Whatever a variant does, it costs its own row and no other; and what cannot run is skipped with the reason.
 #include "support.h"
 
-#include "registry.h"
+#include "variants/registry.h"
 
 #include <cblas.h>
 #include <math.h>

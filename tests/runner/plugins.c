@@ -1,7 +1,7 @@
 // Plug-ins load and are checked like any variant; a faulty one gets an error that names the fault.
 #include "support.h"
 
-#include "runner/catalog.h"
+#include "variants/catalog.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

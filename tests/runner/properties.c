@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "random.h"
-#include "registry.h"
+#include "variants/registry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Builds cases and runs them.
 #include "support.h"
 
-#include "registry.h"
+#include "variants/registry.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Each timing mode times whole calls on fresh operands, and times only what it should.
 #include "support.h"
 
-#include "registry.h"
 #include "support/clock.h"
+#include "variants/registry.h"
 
 #include <math.h>
 

@@ -1,0 +1,7 @@
+// Fits the cost model's constants to timings. docs/tuning.md gives the method.
+#pragma once
+
+#include "timings.h"
+
+// Starts from the constants in use. Those that no timed plan reads keep their values.
+const double *fit_constants(const timings *all);

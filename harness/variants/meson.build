@@ -1,0 +1,17 @@
+# Every variant that the harness can run: the kernels', the peers and the mutants.
+
+mutant_kernels = ['mutants/faulty_elements.cu', 'mutants/faulty_kernels.cu']
+variant_sources = files('catalog.c', 'emulation.c', 'registry.c', 'mutants/cheats.cpp', 'mutants/mutants.cpp',
+                        'peers/cublas.c', 'peers/openblas.c')
+foreach source : mutant_kernels
+  variant_sources += configure_file(input: emulated_source, output: 'emulated_' + source.underscorify() + '.cpp',
+                                    configuration: {'SOURCE': source})
+endforeach
+if have_cuda
+  variant_sources += portable_nvcc.process(mutant_kernels)
+endif
+
+variant_dependencies = [kernels_dep, reference_dep, cublas_dep, openblas_dep]
+variants_library = static_library('variants', variant_sources, include_directories: '..', cpp_args: '-O2',
+                                  dependencies: [variant_dependencies, emulator_dep])
+variants_dep = declare_dependency(link_with: variants_library, dependencies: variant_dependencies)

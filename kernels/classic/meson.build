@@ -1,1 +1,0 @@
-portable_sources += ['classic/classic.cu', 'classic/classic_gemm.cu', 'classic/classic_trsm.cu']

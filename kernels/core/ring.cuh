@@ -1,0 +1,74 @@
+// A ring of shared-memory stages between producer warps, which fill them, and consumer warpgroups.
+#pragma once
+
+#include "hopper.cuh"
+
+namespace tilemark {
+
+constexpr int CONSUMERS = 2, CONSUMER_THREADS = CONSUMERS * WARPGROUP;
+
+// Whether the warpgroups can trade registers so. They draw on what the block got at its launch, which is a
+// multiple of eight for each thread, and asking for more waits for ever.
+constexpr bool registers_suffice(int producer_threads, int each_producer, int each_consumer) {
+    const int threads = producer_threads + CONSUMER_THREADS;
+    return producer_threads * each_producer + CONSUMER_THREADS * each_consumer <=
+           65536 / threads / 8 * 8 * threads;
+}
+
+template <int STAGES>
+struct RingBarriers {
+    Mbarrier filled[STAGES], drained[STAGES];
+
+    // By the whole block. Where a cluster's blocks fill each other's stages, all of them must drain each one.
+    __device__ void initialise(int producers, int blocks = 1) {
+        if (threadIdx.x < STAGES) {
+            filled[threadIdx.x].initialise(producers);
+            drained[threadIdx.x].initialise(blocks * CONSUMER_THREADS / 32);
+        }
+        __syncthreads();
+    }
+};
+
+// One thread's place in the ring.
+template <int STAGES>
+class Ring {
+public:
+    __device__ explicit Ring(RingBarriers<STAGES> &shared) : barriers(shared) {}
+
+    __device__ int stage() const { return place; }
+
+    // Returns the barrier to arrive at when the stage is full.
+    __device__ Mbarrier &wait_until_drained() {
+        barriers.drained[place].wait(lap ^ 1);
+        return barriers.filled[place];
+    }
+    __device__ void wait_until_filled() { barriers.filled[place].wait(lap); }
+
+    // By a whole warp, once its products have finished.
+    __device__ void report_drained() {
+        __syncwarp();
+        if (threadIdx.x % 32 == 0)
+            barriers.drained[place].arrive();
+    }
+
+    __device__ void report_drained_to_cluster(int blocks) {
+        __syncwarp();
+        if (const int lane = static_cast<int>(threadIdx.x % 32); lane < blocks)
+            barriers.drained[place].arrive_in_block(lane);
+    }
+
+    __device__ void advance(int stages = 1) {
+        place += stages;
+        if (place >= STAGES) {
+            place -= STAGES;
+            lap ^= 1;
+        }
+    }
+
+private:
+    RingBarriers<STAGES> &barriers;
+    int place = 0;
+    unsigned lap = 0;
+};
+
+} // namespace tilemark

@@ -1,0 +1,142 @@
+// GEMM in f16, bf16 and tf32 by mma.sync: for shapes too small for the wgmma kernel, and for other GPUs.
+#include "gemm/tensor/carrier.cuh"
+#include "gemm/tensor/direct_store.cuh"
+#include "gemm/tensor/tensor.hpp"
+#include "gemm/tiled/kernel.cuh"
+#include "narrow_ptx.cuh"
+
+namespace tilemark {
+namespace {
+
+using namespace tensor;
+
+template <class T, int SIDE_, int WARP_M, int WARP_N>
+struct Shape {
+    static constexpr int SIDE = SIDE_, THREADS = 32 * (SIDE / WARP_M) * (SIDE / WARP_N);
+
+    struct Stage {
+        LineTile<T, SIDE> a, b;
+    };
+
+    // A thread's results, in the instruction's order: pieces of 16 x 8, down and then across.
+    struct Accumulators {
+        static constexpr int DOWN = WARP_M / 16, ACROSS = WARP_N / 8, COUNT = 4 * DOWN * ACROSS;
+        float at[COUNT];
+
+        static __device__ int g() { return static_cast<int>(threadIdx.x % 32 / 4); }
+        static __device__ int t() { return static_cast<int>(threadIdx.x % 4); }
+        static __device__ int warp_row() {
+            return static_cast<int>(threadIdx.x / 32) % (SIDE / WARP_M) * WARP_M;
+        }
+        static __device__ int warp_column() {
+            return static_cast<int>(threadIdx.x / 32) / (SIDE / WARP_M) * WARP_N;
+        }
+        static __device__ constexpr int row(int i) { return i / 4 % DOWN * 16 + i / 2 % 2 * 8; }
+        static __device__ constexpr int column(int i) { return i / 4 / DOWN * 8 + i % 2; }
+
+        template <class Result>
+        __device__ __forceinline__ void store(const Gemm<T, Result> &tile) const {
+            store_directly(*this, tile.from(warp_row() + g(), warp_column() + 2 * t(), 0));
+        }
+    };
+};
+
+// Any order of k will do, since both operands take the same one. Here lane t has words 8t to 8t + 7.
+struct OnTensorCores {
+    template <class T, class Stage, class Accumulators>
+    static __device__ __forceinline__ void add(const Stage &stage, Accumulators &sums) {
+#pragma unroll
+        for (int first = 0; first < STEP_WORDS / 4; first += 4) {
+            const auto words = [&](const T *line) {
+                return load_vector<4>(reinterpret_cast<const uint32_t *>(line) + 8 * Accumulators::t() +
+                                      first);
+            };
+            Words b[Accumulators::ACROSS];
+#pragma unroll
+            for (int j = 0; j < Accumulators::ACROSS; j++)
+                b[j] = words(stage.b.at[Accumulators::warp_column() + 8 * j + Accumulators::g()]);
+#pragma unroll
+            for (int i = 0; i < Accumulators::DOWN; i++) {
+                const int row = Accumulators::warp_row() + 16 * i + Accumulators::g();
+                const Words upper = words(stage.a.at[row]), lower = words(stage.a.at[row + 8]);
+#pragma unroll
+                for (int word = 0; word < 4; word++)
+#pragma unroll
+                    for (int j = 0; j < Accumulators::ACROSS; j++)
+                        mma_narrow<T>(&sums.at[4 * (j * Accumulators::DOWN + i)], upper[word], lower[word],
+                                      b[j][word]);
+            }
+        }
+    }
+};
+
+// For sm_75, whose tensor cores know neither bf16 nor tf32.
+struct OnCores {
+    template <class T, class Stage, class Accumulators>
+    static __device__ __forceinline__ void add(const Stage &stage, Accumulators &sums) {
+        const int row = Accumulators::warp_row() + Accumulators::g(),
+                  column = Accumulators::warp_column() + 2 * Accumulators::t();
+#pragma unroll 2
+        for (size_t k = 0; k < STEP_BYTES / sizeof(T); k++)
+#pragma unroll
+            for (int i = 0; i < Accumulators::COUNT; i++)
+                sums.at[i] = fmaf(widen(stage.a.at[row + Accumulators::row(i)][k]),
+                                  widen(stage.b.at[column + Accumulators::column(i)][k]), sums.at[i]);
+    }
+};
+
+// The next step's values are on their way while this one's are multiplied.
+template <class T, class Result, class Shape, class Product, int BLOCKS_PER_SM>
+__global__ void __launch_bounds__(Shape::THREADS, blocks_to_budget_for(BLOCKS_PER_SM))
+    narrow_gemm(Gemm<T, Result> whole, TileGrid grid) {
+    const Gemm<T, Result> gemm = block_problem(whole, grid, Shape::SIDE, Shape::SIDE);
+    auto &stage = shared_memory<typename Shape::Stage>();
+    Carrier<T, Shape::SIDE, Shape::THREADS> a(gemm.a, gemm.m, gemm.k), b(gemm.b.transposed(), gemm.n, gemm.k);
+    follow_earlier_work();
+
+    typename Shape::Accumulators sums = {};
+    const int steps = ceil_div<int>(gemm.k, STEP_BYTES / sizeof(T));
+#pragma unroll 1
+    for (int step = 0; step <= steps; step++) {
+        if (step > 0) {
+            __syncthreads();
+            a.deliver(stage.a);
+            b.deliver(stage.b);
+            __syncthreads();
+        }
+        if (step < steps) {
+            a.fetch();
+            b.fetch();
+        }
+        if (step > 0)
+            Product::template add<T>(stage, sums);
+    }
+    sums.store(gemm);
+}
+
+template <class T, class Product, int SIDE, int WARP_M, int WARP_N, int BLOCKS_PER_SM>
+TiledKernel kernel() {
+    using Square = Shape<T, SIDE, WARP_M, WARP_N>;
+    return tiled_row<T, narrow_gemm<T, ResultOf<T>, Square, Product, BLOCKS_PER_SM>,
+                     narrow_gemm<T, Accumulator<T>, Square, Product, BLOCKS_PER_SM>>(
+        {SIDE, SIDE, STEP_BYTES / sizeof(T), Square::THREADS, BLOCKS_PER_SM, sizeof(typename Square::Stage)});
+}
+
+} // namespace
+
+void add_narrow_mma(PlanList &list, const Family &family) {
+    NarrowFormats::for_each([&](auto element) {
+        using T = decltype(element);
+        add_tiled(list, family, tensor_facts(PRECISION<T>), {50, 100, 200, 300, 400},
+                  {kernel<T, OnTensorCores, 128, 64, 32, 1>(), kernel<T, OnTensorCores, 64, 32, 32, 3>(),
+                   kernel<T, OnTensorCores, 32, 16, 16, 4>()});
+    });
+}
+
+void add_widened(PlanList &list) {
+    static const Family family{"widened", TILEMARK_GEMM};
+    add_tiled(list, family, {"", {}, {TILEMARK_UNIT_CORES, 1}}, {100, 200},
+              {kernel<BFloat, OnCores, 64, 32, 32, 2>(), kernel<Tf32, OnCores, 64, 32, 32, 2>()});
+}
+
+} // namespace tilemark

@@ -1,1 +1,0 @@
-portable_sources += 'matrixmul/matrixmul.cu'

@@ -1,1 +1,0 @@
-kernel_host_sources += files('cublas.c', 'openblas.c')

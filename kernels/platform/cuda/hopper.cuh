@@ -1,0 +1,173 @@
+// The sm_90a PTX, behind names. emulator/hopper.cuh models each on a CPU.
+#pragma once
+
+#include "ptx.cuh"
+
+namespace tilemark {
+
+// ---- mbarriers: barriers in shared memory that count both arrivals and copied bytes ----
+
+struct alignas(8) Mbarrier {
+    uint64_t state;
+
+    // A block-wide barrier must follow before any other thread uses it.
+    __device__ __forceinline__ void initialise(int arrivals) {
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1; fence.mbarrier_init.release.cluster;" ::"r"(
+                         shared_address(this)),
+                     "r"(arrivals)
+                     : "memory");
+    }
+    __device__ __forceinline__ void arrive() {
+        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
+    }
+    // At the same barrier in that block of the cluster.
+    __device__ __forceinline__ void arrive_in_block(int rank) {
+        asm volatile("{.reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
+                     " mbarrier.arrive.shared::cluster.b64 _, [remote];}" ::"r"(shared_address(this)),
+                     "r"(rank)
+                     : "memory");
+    }
+    __device__ __forceinline__ void arrive_expecting(int bytes) {
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
+                     "r"(bytes)
+                     : "memory");
+    }
+    // Waits for the end of the latest phase of that parity. A new barrier has just ended an odd one.
+    __device__ __forceinline__ void wait(unsigned parity) {
+        asm volatile("{.reg .pred ended; again: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1;"
+                     " @!ended bra again;}" ::"r"(shared_address(this)),
+                     "r"(parity)
+                     : "memory");
+    }
+};
+
+// TMA moves contiguous bytes to shared memory, and counts them at the barrier.
+__device__ __forceinline__ void copy_bulk_async(void *to, const void *from, int bytes, Mbarrier &barrier) {
+    asm volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
+            shared_address(to)),
+        "l"(from), "r"(bytes), "r"(shared_address(&barrier))
+        : "memory");
+}
+
+// ---- Clusters: blocks that run together and can reach each other's shared memory ----
+
+constexpr int LARGEST_CLUSTER = 8;
+
+__device__ __forceinline__ void sync_cluster() {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+// ---- Warpgroups: four warps that act together ----
+
+constexpr int WARPGROUP = 128;
+
+__device__ __forceinline__ void sync_warpgroup() {
+    asm volatile("barrier.sync %0, %1;" ::"r"(1 + threadIdx.x / WARPGROUP), "n"(WARPGROUP) : "memory");
+}
+
+template <int REGISTERS>
+__device__ __forceinline__ void shrink_registers_to() {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(REGISTERS));
+}
+template <int REGISTERS>
+__device__ __forceinline__ void grow_registers_to() {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(REGISTERS));
+}
+
+// Must follow a thread's ordinary stores to shared memory, before it tells others that the tensor cores or
+// TMA can read them.
+__device__ __forceinline__ void fence_async_proxy() {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+// An operand in shared memory, in chunks of 16 bytes along k. The next line's chunk lies 16 bytes on, and a
+// line's next chunk `chunk_bytes` on.
+struct SharedOperand {
+    uint64_t descriptor;
+
+    __device__ __forceinline__ SharedOperand(const void *start, int chunk_bytes) {
+        constexpr uint64_t EIGHT_LINES_BYTES = 8 * 16;
+        descriptor = (shared_address(start) & 0x3ffff) >> 4 | uint64_t(chunk_bytes >> 4) << 16 |
+                     (EIGHT_LINES_BYTES >> 4) << 32;
+    }
+    __device__ __forceinline__ SharedOperand operator+(int bytes) const {
+        SharedOperand moved = *this;
+        moved.descriptor += bytes >> 4;
+        return moved;
+    }
+};
+
+// Stops the compiler from moving its own use of an accumulator across the asynchronous products.
+template <int N>
+__device__ __forceinline__ void pin_registers(float (&d)[N]) {
+#pragma unroll
+    for (float &value : d)
+        asm volatile("" : "+f"(value)::"memory");
+}
+
+__device__ __forceinline__ void wgmma_fence() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+__device__ __forceinline__ void wgmma_commit() {
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+template <int PENDING>
+__device__ __forceinline__ void wgmma_wait() {
+    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(PENDING) : "memory");
+}
+
+#define EIGHT(i)                                                                                             \
+    "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3]), "+f"(d[i + 4]), "+f"(d[i + 5]),              \
+        "+f"(d[i + 6]), "+f"(d[i + 7])
+
+// A warpgroup starts D = A B^T (+ D), for 64 lines of A and 128 of B, 16 deep. Lane 4g + t of warp w holds
+// D at row 16w + g + 8h and column 8j + 2t + e in d[4j + 2h + e].
+__device__ __forceinline__ void wgmma_f16(float (&d)[64], SharedOperand a, SharedOperand b, bool accumulate) {
+    asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %66, 0;"
+                 " wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
+                 " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15,"
+                 " %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31,"
+                 " %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47,"
+                 " %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63},"
+                 " %64, %65, accumulate, 1, 1, 0, 0;}"
+                 : EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24), EIGHT(32), EIGHT(40), EIGHT(48), EIGHT(56)
+                 : "l"(a.descriptor), "l"(b.descriptor), "r"(int{accumulate}));
+}
+
+#define TF32_INPUTS                                                                                          \
+    "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),                      \
+        "r"(__float_as_uint(a[3])), "l"(b.descriptor), "r"(int{accumulate})
+
+// The same in TF32, 8 deep, for any multiple of 16 lines of B. Each warp holds its 16 lines of A in
+// registers, as for mma_tf32.
+template <int LINES>
+__device__ __forceinline__ void wgmma_tf32(float *d, const float (&a)[4], SharedOperand b, bool accumulate) {
+    constexpr int NOW = LINES >= 64 ? 64 : LINES >= 32 ? 32 : 16;
+    if constexpr (NOW == 64)
+        asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %37, 0;"
+                     " wgmma.mma_async.sync.aligned.m64n64k8.f32.tf32.tf32 {"
+                     " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15,"
+                     " %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31},"
+                     " {%32, %33, %34, %35}, %36, accumulate, 1, 1;}"
+                     : EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24)
+                     : TF32_INPUTS);
+    else if constexpr (NOW == 32)
+        asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %21, 0;"
+                     " wgmma.mma_async.sync.aligned.m64n32k8.f32.tf32.tf32 {"
+                     " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15},"
+                     " {%16, %17, %18, %19}, %20, accumulate, 1, 1;}"
+                     : EIGHT(0), EIGHT(8)
+                     : TF32_INPUTS);
+    else
+        asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %13, 0;"
+                     " wgmma.mma_async.sync.aligned.m64n16k8.f32.tf32.tf32 {%0, %1, %2, %3, %4, %5, %6, %7},"
+                     " {%8, %9, %10, %11}, %12, accumulate, 1, 1;}"
+                     : EIGHT(0)
+                     : TF32_INPUTS);
+    if constexpr (LINES > NOW)
+        wgmma_tf32<LINES - NOW>(d + NOW / 2, a, b + 16 * NOW, accumulate);
+}
+
+#undef TF32_INPUTS
+#undef EIGHT
+
+} // namespace tilemark

@@ -1,0 +1,148 @@
+// Models of the instructions in cuda/hopper.cuh, which documents them. They show that a kernel's indexing
+// and hand-overs are right; only a GPU shows that its PTX is.
+#pragma once
+
+#include "ptx.cuh"
+
+namespace tilemark {
+
+class Mbarrier {
+public:
+    void initialise(int arrivals) {
+        phase = 0;
+        expected = awaited = arrivals;
+        bytes = 0;
+    }
+    void arrive() { arrive_expecting(0); }
+    void arrive_in_block(int /*rank*/) { arrive(); }
+    void arrive_expecting(int more_bytes) {
+        awaited--;
+        count_bytes(-more_bytes);
+    }
+    void count_bytes(int copied) {
+        bytes -= copied;
+        if (awaited == 0 && bytes == 0) {
+            awaited = expected;
+            phase++;
+        }
+    }
+    void wait(unsigned parity) {
+        while (phase % 2 == parity)
+            emulator::wait_for_change(phase);
+    }
+
+private:
+    unsigned phase;
+    int expected, awaited, bytes;
+};
+
+inline void copy_bulk_async(void *to, const void *from, int bytes, Mbarrier &barrier) {
+    emulator::require_alignment(to, 16);
+    emulator::require_alignment(from, 16);
+    std::memcpy(to, from, bytes);
+    barrier.count_bytes(bytes);
+}
+
+// Blocks run one at a time, so each is a cluster of its own.
+constexpr int LARGEST_CLUSTER = 1;
+inline void sync_cluster() { sync_live_threads(); }
+
+constexpr int WARPGROUP = 128;
+
+inline void sync_warpgroup() {
+    static struct { unsigned arrived, round; } barriers[1024 / WARPGROUP];
+    auto &[arrived, round] = barriers[threadIdx.x / WARPGROUP];
+    if (++arrived % WARPGROUP == 0)
+        round++;
+    else
+        emulator::wait_for_change(round);
+}
+
+template <int REGISTERS>
+void shrink_registers_to() {}
+template <int REGISTERS>
+void grow_registers_to() {}
+
+struct SharedOperand {
+    const char *start;
+    ptrdiff_t chunk_bytes;
+
+    SharedOperand(const void *first, int chunk)
+        : start(static_cast<const char *>(first)), chunk_bytes(chunk) {}
+    SharedOperand operator+(int bytes) const { return {start + bytes, static_cast<int>(chunk_bytes)}; }
+
+    // Value k of a line.
+    template <class T>
+    T at(ptrdiff_t line, int k) const {
+        constexpr int PER_CHUNK = 16 / sizeof(T);
+        return reinterpret_cast<const T *>(start + k / PER_CHUNK * chunk_bytes + 16 * line)[k % PER_CHUNK];
+    }
+};
+
+inline void fence_async_proxy() {}
+template <int N>
+void pin_registers(float (&/*d*/)[N]) {}
+inline void wgmma_fence() {}
+inline void wgmma_commit() { emulator::close_deferred_group(); }
+
+template <int PENDING>
+void wgmma_wait() {
+    emulator::finish_deferred_groups(PENDING);
+    __syncwarp();
+}
+
+// One thread's share of a product: its two rows of A against its lines of B, whose values come from b(line,
+// k).
+template <int DEPTH, class ValueOfB>
+void add_products(float *d, int lines, const float (&rows)[2][DEPTH], ValueOfB b, bool accumulate) {
+    for (int i = 0; i < lines / 4; i++) {
+        float *results = d + ptrdiff_t{4} * (i / 2) + i % 2;
+        double upper = accumulate ? results[0] : 0, lower = accumulate ? results[2] : 0;
+        for (int k = 0; k < DEPTH; k++) {
+            const double value = b(8 * (i / 2) + 2 * (emulator::lane() % 4) + i % 2, k);
+            upper += rows[0][k] * value;
+            lower += rows[1][k] * value;
+        }
+        results[0] = emulator::truncated(upper);
+        results[2] = emulator::truncated(lower);
+    }
+}
+
+// The same, later, with A in shared memory too.
+template <int DEPTH, class ValueOfA, class ValueOfB>
+void defer_products(float *d, int lines, ValueOfA a, ValueOfB b, bool accumulate) {
+    emulator::defer([=] {
+        const int row = static_cast<int>(threadIdx.x % WARPGROUP / 32) * 16 + emulator::lane() / 4;
+        float rows[2][DEPTH];
+        for (int i = 0; i < 2 * DEPTH; i++)
+            rows[i / DEPTH][i % DEPTH] = a(row + i / DEPTH * 8, i % DEPTH);
+        add_products(d, lines, rows, b, accumulate);
+    });
+}
+
+// The same, later, with A in the warp's registers now.
+template <class ValueOfB>
+void defer_tf32_products(float *d, int lines, const float (&a)[4], ValueOfB b, bool accumulate) {
+    const emulator::Offer *lanes = emulator::exchange(a) + ptrdiff_t{4} * (emulator::lane() / 4);
+    float rows[2][8];
+    for (int i = 0; i < 16; i++)
+        rows[i / 8][i % 8] =
+            emulator::cut_to_tf32(emulator::bits_as<Vector<4>>(lanes[i % 4])[i % 8 / 4 * 2 + i / 8]);
+    emulator::defer([=] { add_products(d, lines, rows, b, accumulate); });
+}
+
+inline void wgmma_f16(float (&d)[64], SharedOperand a, SharedOperand b, bool accumulate) {
+    const auto values_of = [](SharedOperand operand) {
+        return [operand](int line, int k) { return emulator::widen_half(operand.at<uint16_t>(line, k)); };
+    };
+    defer_products<16>(d, 128, values_of(a), values_of(b), accumulate);
+}
+
+template <int LINES>
+void wgmma_tf32(float *d, const float (&a)[4], SharedOperand b, bool accumulate) {
+    defer_tf32_products(
+        d, LINES, a, [b](int line, int k) { return emulator::cut_to_tf32(b.at<float>(line, k)); },
+        accumulate);
+}
+
+} // namespace tilemark

@@ -1,0 +1,24 @@
+// The hardware's number types that C++ lacks, on either platform. Included by platform.cuh.
+#pragma once
+
+namespace tilemark {
+
+struct Half {
+    uint16_t bits;
+};
+struct BFloat {
+    uint16_t bits;
+};
+// A float that is rounded to its top 19 bits when it is multiplied.
+struct Tf32 {
+    float value;
+};
+
+// To the nearest, ties away from zero.
+__device__ __forceinline__ Tf32 round_to_tf32(Tf32 number) {
+    if (number.value == number.value)
+        number.value = __uint_as_float((__float_as_uint(number.value) + 0x1000) & 0xffffe000);
+    return number;
+}
+
+} // namespace tilemark

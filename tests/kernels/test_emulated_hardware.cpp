@@ -1,0 +1,65 @@
+// The emulator's textures, 24-bit multiplies and barriers have the limits of the real ones.
+#include "multiply24.cuh"
+#include "ptx.cuh"
+#include "texture.cuh"
+
+#include <csetjmp>
+#include <cstdarg>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern "C" {
+#include <cmocka.h>
+}
+
+using namespace tilemark;
+
+static void a_multiply_drops_all_but_24_bits_of_each_factor(void ** /*state*/) {
+    assert_int_equal(multiply24((1U << 24) + 3, (1U << 31) + 5), 15);
+    assert_int_equal(multiply24(0xffffff, 0xffffff), 0xfe000001);
+}
+
+static bool can_be_texture(const float *base, size_t floats) {
+    TextureObject texture = nullptr;
+    if (create_texture(base, floats, &texture))
+        return false;
+    destroy_texture(texture);
+    return true;
+}
+
+static void a_texture_must_be_aligned_and_not_too_long(void ** /*state*/) {
+    alignas(TEXTURE_ALIGNMENT) static const float floats[128] = {};
+    assert_true(can_be_texture(floats, TEXTURE_MAX_FLOATS));
+    assert_false(can_be_texture(floats, TEXTURE_MAX_FLOATS + 1));
+    assert_false(can_be_texture(floats, 0));
+    assert_false(can_be_texture(floats + 64, 1));
+}
+
+// A fault ends the process.
+static bool runs_to_its_end(void (*kernel)()) {
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(emulator::run_grid({}, 1, 64, 0, kernel) != nullptr);
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status == 0;
+}
+
+static void every_thread_of_a_block_must_reach_the_same_syncthreads(void ** /*state*/) {
+    assert_true(runs_to_its_end([] { __syncthreads(); }));
+    assert_false(runs_to_its_end([] { threadIdx.x < 32 ? __syncthreads() : void(); }));
+    assert_false(runs_to_its_end([] { threadIdx.x < 32 ? void() : __syncthreads(); }));
+    assert_false(runs_to_its_end([] {
+        if (threadIdx.x < 32)
+            return __syncthreads();
+        __syncthreads();
+    }));
+    assert_true(runs_to_its_end([] { threadIdx.x < 32 ? sync_live_threads() : void(); }));
+}
+
+int main() {
+    const CMUnitTest tests[] = {cmocka_unit_test(a_multiply_drops_all_but_24_bits_of_each_factor),
+                                cmocka_unit_test(a_texture_must_be_aligned_and_not_too_long),
+                                cmocka_unit_test(every_thread_of_a_block_must_reach_the_same_syncthreads)};
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
