@@ -4,13 +4,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 static struct {
     pthread_mutex_t guard;
     atomic_bool is_read;
     const char *damage;
-    const char *gpu; // NULL if no file is in use.
+    bool is_in_use;
     char other_gpu[1024];
 } file = {.guard = PTHREAD_MUTEX_INITIALIZER};
 
@@ -19,7 +18,7 @@ static void read_once(const kernel_set *kernels) {
     const char *path = file.is_read ? NULL : getenv("TILEMARK_TUNING");
     if (path && *path) {
         file.damage = kernels->use_tuning(path);
-        file.gpu = file.damage ? NULL : kernels->tuned_gpu();
+        file.is_in_use = !file.damage;
         snprintf(
             file.other_gpu, sizeof file.other_gpu,
             "tuning %s: is for %s, and the current device is another model; run `tilemark tune` on it, or "
@@ -33,5 +32,9 @@ static void read_once(const kernel_set *kernels) {
 const char *tuning_fault(const target *on) {
     if (!file.is_read)
         read_once(on->kernels);
-    return file.gpu && strcmp(file.gpu, on->name) != 0 ? file.other_gpu : file.damage;
+    static _Thread_local const target *approved;
+    if (file.is_in_use && on != approved && !on->kernels->is_tuned_for(on->name))
+        return file.other_gpu;
+    approved = on;
+    return file.damage;
 }

@@ -47,6 +47,7 @@ typedef struct options {
     const char *tuning_out;
     string_list timed_results;
     bool constants_only;
+    bool needs_gpu; // No flag sets it: `tune` does.
 
     bool list_plans;
 } options;

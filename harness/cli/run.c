@@ -168,7 +168,7 @@ static void print_agenda(const agenda *steps) {
 
 static exit_code draw_up_and_run(session *self, tilemark_device_kind device, error *err) {
     TRY(make_agenda(self->given, self->catalog, device, &self->cases, &self->steps, err));
-    if (self->given->shortlist && self->device)
+    if (self->given->shortlist)
         keep_shortlists(&self->steps, runner_device(self->device), &self->given->settings);
     if (self->given->shard_count)
         keep_shard(&self->steps, self->given->shard_index, self->given->shard_count);
@@ -197,8 +197,14 @@ exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     if (self.cases.device)
         parse_device(self.cases.device, &given->settings);
 
-    // A dry run can check a GPU's config on a machine that has none.
-    if (given->dry_run && given->settings.device != DEVICE_AUTO)
+    if (given->needs_gpu && given->settings.device == DEVICE_HOST)
+        return fail(err, EXIT_UNMEASURED,
+                    "this command needs a GPU, and the flags or a config ask for the host");
+    if (given->needs_gpu)
+        given->settings.device = DEVICE_CUDA;
+
+    // A dry run can check a GPU's config on a machine that has none, but a shortlist depends on the GPU.
+    if (given->dry_run && !given->shortlist && given->settings.device != DEVICE_AUTO)
         return draw_up_and_run(&self, given->settings.device == DEVICE_HOST ? TILEMARK_HOST : TILEMARK_CUDA,
                                err);
     TRY(runner_open(&given->settings, &self.device, err));

@@ -2,10 +2,10 @@
 #include "commands.h"
 
 #include "inputs.h"
+#include "notice.h"
 #include "results/query.h"
 #include "run.h"
 #include "support/files.h"
-#include "support/json.h"
 #include "support/memory.h"
 #include "tuner/fit.h"
 #include "tuner/regret.h"
@@ -20,7 +20,8 @@ static exit_code write_tuning(const options *given, const timings *all, const do
     output_file file;
     TRY(output_open(given->tuning_out, &file, err));
     registry_kernels(TILEMARK_CUDA)
-        ->write_tuning(file.stream, all->gpu, constants, winners, given->constants_only ? 0 : all->count);
+        ->write_tuning(file.stream, all->gpu, constants, fitted_constants(all), winners,
+                       given->constants_only ? 0 : all->count);
     return output_commit(&file, err);
 }
 
@@ -80,6 +81,17 @@ static exit_code conclude(const options *given, const result *run, const verdict
     return EXIT_PASSED;
 }
 
+static exit_code check_timed_result(const result *timed, error *err) {
+    FOR_EACH_ROW(row, timed) {
+        if (row->plan && row_failed(row))
+            return fail(err, EXIT_WRONG, "%s: %s failed on %s", timed->path, row->variant, row->test->id);
+    }
+    if (!timed->complete)
+        notice(
+            format("%s is from a run that was stopped, so the fit has only some of its cases", timed->path));
+    return EXIT_PASSED;
+}
+
 static exit_code refit(options *given, error *err) {
     if (given->files.count || given->suite_arguments.count)
         return fail(err, EXIT_BAD_INPUT, "--from takes the place of configs, case keys and selections");
@@ -92,11 +104,8 @@ static exit_code refit(options *given, error *err) {
     TRY(read_results(given->timed_results, &results, err));
     TRY(refuse_damage(results, given->timed_results.count, err));
     TRY(check_tuning(given, results, err));
-    for (const result *next = results; next < results + given->timed_results.count; next++)
-        FOR_EACH_ROW(row, next) {
-            if (row_failed(row) && registry_find_plan(row->variant, TILEMARK_CUDA))
-                return fail(err, EXIT_WRONG, "%s: %s failed on %s", next->path, row->variant, row->test->id);
-        }
+    for (size_t i = 0; i < given->timed_results.count; i++)
+        TRY(check_timed_result(&results[i], err));
     document page = {0};
     TRY(fit_and_write(given, results, given->timed_results.count, &page, err));
     write_plain(stdout, &page);
@@ -126,11 +135,9 @@ exit_code command_tune(options *given, error *err) {
                     "tune takes the GPU's own times, so not --timing none, --profile or --as-arch");
     // As flags, so that the result records them and `run --resume` can finish it.
     const string_list arguments = given->arguments;
-    const char *implied = format("--no-peer%s%s", given->plans.count ? "" : " --plan=* --shortlist",
-                                 json_member(given->overrides, "device") ? "" : " --device=cuda");
-    TRY(parse_arguments(split(implied, " "), RUN_FLAGS, given, err));
+    TRY(parse_arguments(split(given->plans.count ? "--no-peer" : "--no-peer --plan=* --shortlist", " "),
+                        RUN_FLAGS, given, err));
     given->arguments = arguments;
-    if (given->settings.device != DEVICE_CUDA)
-        return fail(err, EXIT_UNMEASURED, "tune needs a GPU: give --device cuda[:N], or leave the flag out");
+    given->needs_gpu = true;
     return run_suite(given, conclude, err);
 }

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const kernel_set *kernels(void) { return registry_kernels(TILEMARK_CUDA); }
 
@@ -20,7 +19,7 @@ exit_code load_tuning(options *given, error *err) {
 }
 
 exit_code check_tuning(const options *given, const result *run, error *err) {
-    if (!given->tuning || (!ran_on_host(run) && strcmp(kernels()->tuned_gpu(), device_name(run)) == 0))
+    if (!given->tuning || (!ran_on_host(run) && kernels()->is_tuned_for(device_name(run))))
         return EXIT_PASSED;
     return fail(err, EXIT_BAD_INPUT,
                 "tuning %s: is for %s, not for %s; leave out --tuning and TILEMARK_TUNING, or make one with "

@@ -125,3 +125,17 @@ const double *fit_constants(const timings *all) {
         take_step(&self, start);
     return self.constants;
 }
+
+const bool *fitted_constants(const timings *all) {
+    const kernel_set *kernels = registry_kernels(TILEMARK_CUDA);
+    size_t count = 0;
+    kernels->constants(&count);
+    bool *fitted = allocate(count, sizeof *fitted);
+    for (const timed_case *next = all->items; next < all->items + all->count; next++)
+        for (size_t i = 0; i < next->count; i++) {
+            const cost_group group = kernels->cost_group_of(next->items[i].plan);
+            for (size_t j = 0; j < group.constant_count; j++)
+                fitted[group.constants[j]] = true;
+        }
+    return fitted;
+}

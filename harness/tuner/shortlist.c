@@ -43,7 +43,8 @@ lineup shortlist(shortlister *self, const test_case *test, lineup entrants) {
         const bool plan = is_plan(&entrants.items[i]);
         const double best_within =
             plan && self->group_cases[groups[i]] < FEW_CASES ? SELDOM_TIMED_WITHIN : BEST_WITHIN;
-        if (plan && (is_repeat || !(predicted_us[i] / least_us <= (is_best ? best_within : ANY_WITHIN))))
+        if (plan && !entrants.items[i].required &&
+            (is_repeat || !(predicted_us[i] / least_us <= (is_best ? best_within : ANY_WITHIN))))
             continue;
         APPEND(kept, entrants.items[i]);
         if (plan && is_best)

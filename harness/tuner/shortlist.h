@@ -9,5 +9,5 @@ typedef struct shortlister {
     size_t *group_cases; // On how many cases each kernel has been listed.
 } shortlister;
 
-// Entrants that are not plans all stay.
+// Entrants that are required, or are not plans, all stay.
 lineup shortlist(shortlister *self, const test_case *test, lineup entrants);

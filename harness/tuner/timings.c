@@ -25,7 +25,8 @@ static tilemark_device device_of(const result *from) {
 static exit_code check_alike(const result *first, const result *next, error *err) {
     const char *name = next->path ? next->path : "this run";
     const tilemark_device device = device_of(next);
-    if (ran_on_host(next) || !device.architecture || !device.multiprocessors || !device.shared_bytes)
+    if (ran_on_host(next) || !device_name(next)[strspn(device_name(next), " ")] || !device.architecture ||
+        !device.multiprocessors || !device.shared_bytes)
         return fail(err, EXIT_UNMEASURED, "%s is not from a GPU, so it has no plan's time", name);
     if (json_member(next->method, "as_arch"))
         return fail(err, EXIT_UNMEASURED, "%s was run with --as-arch, so its times are not this GPU's own",

@@ -104,6 +104,8 @@ variant_list plan_rows() { return {rows().plans.data(), rows().plans.size()}; }
 
 const char *tuned_gpu() { return tuning_in_use().gpu.c_str(); }
 
+bool is_tuned_for(const char *gpu) { return tuning_in_use().gpu == plain_gpu_name(gpu); }
+
 uint32_t tuning_digest() {
     return static_cast<uint32_t>(std::hash<std::string>()(tuning_text(tuning_in_use())));
 }
@@ -125,7 +127,8 @@ double predict_call_us(const tilemark_call *call, const double *constants) {
 }
 
 const tilemark_variant *choose(const tilemark_call *call, const double *constants) {
-    const Tuning trial{"", {constants, constants + all_plans().constant_names.size()}, {}};
+    Tuning trial{"", {constants, constants + all_plans().constant_names.size()}, {}};
+    trial.measured.flip();
     const Plan *chosen = decide(problem_of(*call->problem).signature, *call->device, trial, {}).plan;
     for (const tilemark_variant &row : rows().plans)
         if (scope_of(&row).plan == chosen)
@@ -133,9 +136,12 @@ const tilemark_variant *choose(const tilemark_call *call, const double *constant
     return nullptr;
 }
 
-void write_tuning(FILE *to, const char *gpu, const double *constants, const tilemark_call *winners,
-                  size_t count) {
-    Tuning made{gpu, {constants, constants + all_plans().constant_names.size()}, {}};
+void write_tuning(FILE *to, const char *gpu, const double *constants, const bool *fitted,
+                  const tilemark_call *winners, size_t count) {
+    Tuning made{plain_gpu_name(gpu), {constants, constants + all_plans().constant_names.size()}, {}};
+    const Tuning &start = tuning_in_use();
+    for (size_t i = 0; i < made.measured.size(); i++)
+        made.measured[i] = fitted[i] || (!start.is_built_in && start.measured[i]);
     for (const tilemark_call *won = winners; won < winners + count; won++)
         made.winners[problem_of(*won->problem).signature] = scope_of(won->variant).plan;
     std::fputs(tuning_text(made).c_str(), to);
@@ -145,6 +151,6 @@ void write_tuning(FILE *to, const char *gpu, const double *constants, const tile
 } // namespace tilemark
 
 const kernel_set gpu_kernels = {
-    tilemark::variant_rows,    tilemark::plan_rows,     tilemark::run_auto,         tilemark::use_tuning_file,
-    tilemark::tuned_gpu,       tilemark::tuning_digest, tilemark::constants_in_use, tilemark::cost_group_of,
-    tilemark::predict_call_us, tilemark::choose,        tilemark::write_tuning};
+    tilemark::variant_rows,  tilemark::plan_rows,       tilemark::run_auto,      tilemark::use_tuning_file,
+    tilemark::tuned_gpu,     tilemark::is_tuned_for,    tilemark::tuning_digest, tilemark::constants_in_use,
+    tilemark::cost_group_of, tilemark::predict_call_us, tilemark::choose,        tilemark::write_tuning};

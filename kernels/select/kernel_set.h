@@ -26,9 +26,10 @@ typedef struct kernel_set {
     // `auto`, planned once. It sets `needed_bytes`, and queues the call only if it is to and has that much.
     const char *(*run_auto)(const tilemark_call *call, bool queue, size_t *needed_bytes);
 
-    // Returns NULL, or what is wrong with the file. The caller must see that it is for the right GPU.
+    // Returns NULL, or what is wrong with the file. The caller must ask `is_tuned_for` its GPU.
     const char *(*use_tuning)(const char *path);
     const char *(*tuned_gpu)(void); // Of the tuning in use, which until then is the built-in one.
+    bool (*is_tuned_for)(const char *gpu);
     uint32_t (*tuning_digest)(void);
 
     // The cost model, for the tuner.
@@ -38,9 +39,10 @@ typedef struct kernel_set {
     double (*predict_us)(const tilemark_call *call, const double *constants);
     // The plan that `auto` would take by those constants, or NULL.
     const tilemark_variant *(*choose)(const tilemark_call *call, const double *constants);
-    // Each of the winners has the plan that won as its variant.
-    void (*write_tuning)(FILE *to, const char *gpu, const double *constants, const tilemark_call *winners,
-                         size_t winner_count);
+    // Writes the constants that were fitted, and those of the file in use. Each of the winners has the plan
+    // that won as its variant.
+    void (*write_tuning)(FILE *to, const char *gpu, const double *constants, const bool *fitted,
+                         const tilemark_call *winners, size_t winner_count);
 } kernel_set;
 
 // The sources are compiled twice, and the emulator's copy takes the second name.

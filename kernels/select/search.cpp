@@ -51,7 +51,7 @@ public:
             const Plan &first = *series->plans.front();
             if (first.level > highest)
                 break;
-            if (!(family ? series->family == family : worth_trying(first)) ||
+            if (!(family ? series->family == family : worth_trying(*series)) ||
                 !first.has_instructions_on(device))
                 continue;
             const Choice own = series->fastest(problem, *this, best.time_us);
@@ -87,9 +87,20 @@ private:
         return {plan, plan->predict_us(problem, *this, INFINITY)};
     }
 
-    bool worth_trying(const Plan &plan) const {
-        return !plan.needs_fast_tensor_cores || has_fast_tensor_cores(device) ||
-               !(tuning && tuning->is_built_in);
+    bool worth_trying(const Series &series) const {
+        return !series.plans.front()->needs_fast_tensor_cores || has_fast_tensor_cores(device) ||
+               was_timed(series);
+    }
+
+    // Whether all that is predicted for it comes from this model of GPU.
+    bool was_timed(const Series &series) const {
+        if (!tuning || tuning->is_built_in)
+            return !tuning;
+        for (const auto &plan : series.plans)
+            for (const int place : all_plans().cost_groups[plan->cost_group])
+                if (!tuning->measured[place])
+                    return false;
+        return true;
     }
 
     // `auto` promises that a GEMM needs no more workspace than its three matrices and 64 MiB.

@@ -28,8 +28,8 @@ struct Loaded {
 
 const Tuning &built_in_tuning() {
     static const Tuning &tuning = *[] {
-        auto *made =
-            new Tuning{"", std::vector<double>(all_plans().constant_names.size(), UNFITTED), {}, true};
+        auto *made = new Tuning{"", std::vector<double>(all_plans().constant_names.size(), UNFITTED), {}};
+        made->is_built_in = true;
         std::istringstream text(BUILT_IN_TUNING);
         read_tuning(text, *made); // A test holds it to being whole.
         return made;

@@ -13,6 +13,9 @@ struct Tuning {
     std::string gpu;
     std::vector<double> constants; // Indexed by Constant.
     std::unordered_map<Signature, const Plan *, Signature::Hash> winners;
+    // Which constants were measured on that GPU. The rest are the built-in ones, and its text leaves them
+    // out.
+    std::vector<bool> measured = std::vector<bool>(constants.size());
     bool is_built_in = false; // Then it serves GPUs that it was not measured on.
 };
 
@@ -28,6 +31,9 @@ const char *use_tuning_file(const char *path);
 
 // Adds to a tuning: constants that the text lacks keep their values. Returns "", or the fault and its line.
 std::string read_tuning(std::istream &text, Tuning &into);
+
+// The name with one space between words and none round them, as a tuning keeps it.
+std::string plain_gpu_name(const std::string &name);
 
 std::string tuning_text(const Tuning &tuning);
 

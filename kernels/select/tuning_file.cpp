@@ -83,8 +83,8 @@ private:
     }
 
     std::string take_gpu(const std::string &kind, Words &words) {
-        for (std::string word = words.next(); !word.empty(); word = words.next())
-            into.gpu += (into.gpu.empty() ? "" : " ") + word;
+        std::getline(words, into.gpu);
+        into.gpu = plain_gpu_name(into.gpu);
         expected = ENTRY;
         return kind == "gpu" && !into.gpu.empty() ? "" : "expected \"gpu\" and the name of a GPU";
     }
@@ -98,7 +98,10 @@ private:
         if (!(words >> value) || !words.ended() || value < LEAST_CONSTANT || value > GREATEST_CONSTANT)
             return name + " must be one number from 1e-6 to 1e6, with a decimal point";
         into.constants[place->second] = value;
-        return constants_seen.insert(place->second).second ? "" : name + " is given twice";
+        if (into.measured[place->second])
+            return name + " is given twice";
+        into.measured[place->second] = true;
+        return "";
     }
 
     std::string take_winner(Words &words) {
@@ -139,7 +142,6 @@ private:
     Tuning &into;
     enum { HEADING, GPU, ENTRY, NOTHING } expected = HEADING;
     long entries = 0;
-    std::set<int> constants_seen;
 };
 
 std::string winner_line(const Signature &won, const Plan &plan) {
@@ -169,20 +171,30 @@ std::string read_tuning(std::istream &text, Tuning &into) {
                       : "line " + std::to_string(number) + ": is too long for a tuning file";
 }
 
+std::string plain_gpu_name(const std::string &name) {
+    Words words(name.c_str());
+    std::string plain;
+    for (std::string word = words.next(); !word.empty(); word = words.next())
+        plain += (plain.empty() ? "" : " ") + word;
+    return plain;
+}
+
 std::string tuning_text(const Tuning &tuning) {
     std::ostringstream text;
     text.imbue(std::locale::classic());
     text.precision(4);
     text << "tilemark tuning " << FORMAT_VERSION << "\ngpu " << tuning.gpu << "\n";
     for (size_t i = 0; i < tuning.constants.size(); i++)
-        text << "constant " << all_plans().constant_names[i] << " "
-             << std::clamp(tuning.constants[i], LEAST_CONSTANT, GREATEST_CONSTANT) << "\n";
+        if (tuning.measured[i])
+            text << "constant " << all_plans().constant_names[i] << " "
+                 << std::clamp(tuning.constants[i], LEAST_CONSTANT, GREATEST_CONSTANT) << "\n";
     std::set<std::string> sorted;
     for (const auto &[won, plan] : tuning.winners)
         sorted.insert(winner_line(won, *plan));
     for (const std::string &line : sorted)
         text << line << "\n";
-    text << "end " << tuning.constants.size() + sorted.size() << "\n";
+    text << "end " << std::count(tuning.measured.begin(), tuning.measured.end(), true) + sorted.size()
+         << "\n";
     return text.str();
 }
 

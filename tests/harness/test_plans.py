@@ -44,6 +44,12 @@ class Forcing(ProgramTest):
         self.assertIn(auto["kernel"], [plan["kernel"] for plan in plans])
         self.assertEqual({plan["status"] for plan in plans}, {"pass"})
 
+    def test_a_shortlist_keeps_what_is_required_and_shows_in_a_dry_run(self):
+        flags = "-f gemm --size 16 --plan simt.f32.* --shortlist --timing none --json out.json"
+        self.run_on_host(flags, "--require", "*.256x128x32.splitk.fill50", exits=4, says="too short to split")
+        self.run_on_host(flags)
+        self.run_on_host(flags, "--dry-run", says=f"{len(self.variants())} rows")
+
     def test_a_failure_is_repeated_with_plan(self):
         wrong = row(64, "simt.f32.32x32x64", time_us=None, status="wrong", reason="off", plan=True)
         self.tilemark("gate", self.write("r.json", result([wrong])), exits=1, says="--plan simt.f32.32x32x64")
@@ -91,13 +97,22 @@ class Tuning(ProgramTest):
         self.assertGreater(before, 20)
         self.assertLess(after, 5)
 
-    def test_constants_that_no_timed_plan_reads_stay(self):
+    def test_the_file_has_only_constants_that_were_measured_now_or_earlier(self):
         self.tune()
         first = self.constants("gpu.tuning")
+        self.assertNotIn("chain.small.c64.tile_us", first)
         self.write("start.tuning", "tilemark tuning 1\ngpu NVIDIA H100 80GB HBM3\n"
                                    "constant chain.small.c64.tile_us 7.5\nend 1\n")
         self.tune(TIMINGS, "--tuning", "start.tuning")
         self.assertEqual(self.constants("gpu.tuning"), {**first, "chain.small.c64.tile_us": 7.5})
+
+    def test_a_name_with_stray_spaces_matches_its_own_file(self):
+        spaced = self.changed_timings(lambda timings: timings["device"].update(name="Some  GPU "))
+        self.tune(spaced)
+        self.tune(spaced, "--tuning", "gpu.tuning")
+
+    def test_a_stopped_run_is_fitted_with_a_notice(self):
+        self.tune(self.changed_timings(lambda timings: timings.update(complete=False)), says="was stopped")
 
     def test_timings_that_cannot_be_fitted_leave_no_file(self):
         other = self.changed_timings(lambda timings: timings["device"].update(name="Other GPU"))
@@ -107,6 +122,8 @@ class Tuning(ProgramTest):
         self.tilemark("tune", "ci", "--out", "gpu.tuning", "--device", "host", exits=4, says="needs a GPU")
         self.tilemark("tune", "ci", "--out", "gpu.tuning", "--timing", "none", exits=2, says="--timing none")
         self.tilemark("tune", "ci", exits=2, says="--out")
+        on_host = json.dumps({"device": "host", "cases": [{"op": "gemm", "size": 8}]})
+        self.tilemark("tune", "-", "--out", "gpu.tuning", input=on_host, exits=4, says="needs a GPU")
         self.tilemark("tune", "--from", other, "--out", other, exits=2, says="overwrite")
         self.assertEqual(self.files(), ["changed.json"])
 

@@ -9,10 +9,11 @@
 #include <csetjmp>
 #include <cstdarg>
 #include <random>
+#include <regex>
+#include <sstream> // Before cmocka, whose macro `fail` would break it.
 
 extern "C" {
 #include <cmocka.h>
-#undef fail // Streams have a function of that name.
 }
 
 namespace tilemark {

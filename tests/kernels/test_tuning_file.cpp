@@ -1,9 +1,6 @@
 // Tunings: their text, and what they change.
 #include "planning.hpp"
 
-#include <regex>
-#include <sstream>
-
 namespace {
 
 using namespace tilemark;
@@ -18,6 +15,7 @@ std::string fault_in(const std::string &text, Tuning &into) {
 
 Tuning with_a_winner() {
     Tuning made{"Some GPU", built_in_tuning().constants, {}};
+    made.measured.flip();
     made.winners[gemm(512, 512, 512)] = &plan_named(ODD_CHOICE);
     return made;
 }
@@ -26,6 +24,8 @@ Tuning with_a_winner() {
 void the_built_in_file_is_what_tune_writes(void ** /*state*/) {
     assert_string_equal(tuning_text(built_in_tuning()).c_str(), BUILT_IN_TUNING);
     assert_true(built_in_tuning().winners.empty());
+    for (const bool measured : built_in_tuning().measured)
+        assert_true(measured);
 }
 
 void a_tuning_survives_its_text_however_that_was_saved(void ** /*state*/) {
@@ -98,6 +98,19 @@ void constants_change_the_choice(void ** /*state*/) {
                             "split.f32.128x128x64");
 }
 
+// The H100's constants say that they are fast, and on this chip they are not.
+void slow_tensor_cores_are_used_only_once_they_have_been_timed(void ** /*state*/) {
+    constexpr tilemark_device SM_89{TILEMARK_CUDA, 89, 128, 99 << 10, 72 << 20};
+    const auto unit_by = [&](const Tuning &tuning) {
+        return decide(gemm(4096, 4096, 4096, TILEMARK_F64), SM_89, tuning, {}).plan->arithmetic.unit;
+    };
+    Tuning tuning = with_a_winner();
+    assert_int_equal(unit_by(built_in_tuning()), TILEMARK_UNIT_CORES);
+    assert_int_equal(unit_by(tuning), TILEMARK_UNIT_TENSOR_F64);
+    tuning.measured[all_plans().constant_places.at("tensor.f64.128x64x16.shared_step_us")] = false;
+    assert_int_equal(unit_by(tuning), TILEMARK_UNIT_CORES);
+}
+
 } // namespace
 
 int main() {
@@ -107,6 +120,7 @@ int main() {
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(a_winner_is_taken_for_its_own_case_where_it_can_run),
         cmocka_unit_test(constants_change_the_choice),
+        cmocka_unit_test(slow_tensor_cores_are_used_only_once_they_have_been_timed),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

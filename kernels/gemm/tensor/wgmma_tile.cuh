@@ -1,7 +1,7 @@
 // The tile of `tensor`'s Hopper kernel, and how a warpgroup's sums leave by TMA.
 #pragma once
 
-#include "gemm/tensor/wgmma.cuh"
+#include "core/epilogue.cuh"
 #include "tma.cuh"
 
 namespace tilemark::tensor {
@@ -54,7 +54,7 @@ __device__ __forceinline__ void store_by_tma(const Accumulators &sums, Epilogue<
     constexpr int PER_STRIP = DEPTH<T> / 2;
     const bool copies = threadIdx.x % WARPGROUP == 0;
 #pragma unroll
-    for (int part = 0; part < WGMMA_COLUMNS / DEPTH<T>; part++) {
+    for (int part = 0; part < Accumulators::COUNT / PER_STRIP; part++) {
         Strip &strip = outgoing[part % 2];
         if (copies)
             wait_for_tma_stores<1>();

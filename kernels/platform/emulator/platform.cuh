@@ -39,11 +39,12 @@ const Offer *exchange(const T &value) {
 
 } // namespace emulator
 
-inline void __syncthreads(emulator::Site site = {__builtin_FILE(), __builtin_LINE()}) {
-    emulator::block_barrier(false, &site);
-}
-inline int __syncthreads_or(int vote, emulator::Site site = {__builtin_FILE(), __builtin_LINE()}) {
+inline int __syncthreads_or(int vote, const char *file = __builtin_FILE(), int line = __builtin_LINE()) {
+    const emulator::Site site{file, line};
     return emulator::block_barrier(vote != 0, &site) != 0;
+}
+inline void __syncthreads(const char *file = __builtin_FILE(), int line = __builtin_LINE()) {
+    __syncthreads_or(0, file, line);
 }
 inline void __syncwarp() { emulator::exchange(0); }
 
