@@ -22,9 +22,9 @@ constexpr const char *LAYOUTS[] = {"col",        "row",        "col,aligned",   
 constexpr const char *GEMM_FORMS[] = {"overwrite", "update"}, *TRSM_FORMS[] = {"upper", "lower"};
 
 // The words of one line. Numbers have a decimal point, whatever the program's locale.
-class Words : public std::istringstream {
+class WordStream : public std::istringstream {
 public:
-    explicit Words(const char *line) : std::istringstream(line) { imbue(std::locale::classic()); }
+    explicit WordStream(const char *line) : std::istringstream(line) { imbue(std::locale::classic()); }
 
     std::string next() {
         std::string word;
@@ -47,7 +47,7 @@ public:
     explicit Reader(Tuning &tuning) : into(tuning) {}
 
     std::string take(const char *line) {
-        Words words(line);
+        WordStream words(line);
         const std::string kind = words.next();
         if (kind.empty() || kind[0] == '#')
             return "";
@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    std::string take_heading(const std::string &kind, Words &words) {
+    std::string take_heading(const std::string &kind, WordStream &words) {
         int version = 0;
         if (kind != "tilemark" || words.next() != "tuning" || !(words >> version) || !words.ended())
             return "expected \"tilemark tuning 1\"; is this a file from `tilemark tune`?";
@@ -82,14 +82,14 @@ private:
         return "";
     }
 
-    std::string take_gpu(const std::string &kind, Words &words) {
+    std::string take_gpu(const std::string &kind, WordStream &words) {
         std::getline(words, into.gpu);
         into.gpu = plain_gpu_name(into.gpu);
         expected = ENTRY;
         return kind == "gpu" && !into.gpu.empty() ? "" : "expected \"gpu\" and the name of a GPU";
     }
 
-    std::string take_constant(Words &words) {
+    std::string take_constant(WordStream &words) {
         const std::string name = words.next();
         const auto place = all_plans().constant_places.find(name);
         double value = 0;
@@ -104,7 +104,7 @@ private:
         return "";
     }
 
-    std::string take_winner(Words &words) {
+    std::string take_winner(WordStream &words) {
         const std::string name = words.next();
         for (const auto &series : all_plans().series)
             for (const auto &plan : series->plans)
@@ -113,7 +113,7 @@ private:
         return "this release has no plan \"" + name + "\"";
     }
 
-    std::string take_case(const Plan &plan, tilemark_op op, Words &words) {
+    std::string take_case(const Plan &plan, tilemark_op op, WordStream &words) {
         Signature won{};
         won.op = op;
         won.input = plan.input;
@@ -130,7 +130,7 @@ private:
         return into.winners.emplace(won, &plan).second ? "" : "this case has a winner already";
     }
 
-    std::string take_end(Words &words) {
+    std::string take_end(WordStream &words) {
         long counted = 0;
         expected = NOTHING;
         if (!(words >> counted) || !words.ended() || counted != entries)
@@ -172,7 +172,7 @@ std::string read_tuning(std::istream &text, Tuning &into) {
 }
 
 std::string plain_gpu_name(const std::string &name) {
-    Words words(name.c_str());
+    WordStream words(name.c_str());
     std::string plain;
     for (std::string word = words.next(); !word.empty(); word = words.next())
         plain += (plain.empty() ? "" : " ") + word;
