@@ -49,11 +49,13 @@ static void every_thread_of_a_block_must_reach_the_same_syncthreads(void ** /*st
     assert_true(runs_to_its_end([] { __syncthreads(); }));
     assert_false(runs_to_its_end([] { threadIdx.x < 32 ? __syncthreads() : void(); }));
     assert_false(runs_to_its_end([] { threadIdx.x < 32 ? void() : __syncthreads(); }));
-    assert_false(runs_to_its_end([] {
+    // Inside a macro's arguments, the two would be on one line.
+    const auto waits_in_two_places = [] {
         if (threadIdx.x < 32)
             return __syncthreads();
         __syncthreads();
-    }));
+    };
+    assert_false(runs_to_its_end(waits_in_two_places));
     assert_true(runs_to_its_end([] { threadIdx.x < 32 ? sync_live_threads() : void(); }));
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/lanes.hpp"
-#include "gemm/tiled/plan.hpp"
+#include "gemm/tiled/facts.hpp"
 
 namespace tilemark::tiled {
 

@@ -1,46 +1,13 @@
 // The plans of a GEMM kernel that gives each block one tile of C: with k whole, or with split-K.
 #pragma once
 
-#include "core/plan_list.hpp"
+#include "gemm/tiled/facts.hpp"
 
 namespace tilemark {
-
-struct TiledFacts {
-    int m, n, depth, threads, blocks_per_multiprocessor;
-    size_t shared_bytes;
-    const char *kind = "pipelined"; // Kernels of a kind move their values alike, and share those costs.
-    bool takes_row_major_c = false; // Then it can also run the transposed problem.
-    int entries = 1;                // How many entries of a batch share a block.
-};
-
-// How k is cut: into that many splits, of which only the last can be less deep.
-struct SplitK {
-    int count, depth;
-};
-
-// Queues the kernel, and with several splits of k, the sum of their partial results.
-using LaunchTiles = const char *(*)(const tilemark_call &call, const Problem &gemm, const TiledFacts &facts,
-                                    SplitK splits);
-
-struct TiledKernel {
-    tilemark_precision input;
-    TiledFacts facts;
-    LaunchTiles launch;
-};
 
 // Adds each kernel's plans. `common` gives the facts that they share: the arithmetic, and the GPUs. Split-K
 // has a plan for each of the ascending `fills`, which aims at that many blocks for every 100 multiprocessors.
 void add_tiled(PlanList &list, const Family &family, const PlanFacts &common, const std::vector<int> &fills,
                std::initializer_list<TiledKernel> kernels);
-
-// The leading dimension of a partial result, whose columns are padded to whole vectors.
-inline int64_t partial_pitch(const Signature &gemm) {
-    const int per_vector = 16 / static_cast<int>(FORMATS[FORMATS[gemm.input].accumulator].bytes);
-    return (int64_t{gemm.m} + per_vector - 1) & -per_vector;
-}
-
-// How many lanes share the splits of one vector of results, when they are added up.
-constexpr int FEW_SPLITS = 8, MANY_SPLITS = 32;
-inline int reduction_team(int splits) { return splits > MANY_SPLITS ? 8 : splits > FEW_SPLITS ? 4 : 1; }
 
 } // namespace tilemark
