@@ -45,7 +45,8 @@ class Draw(random.Random):
         return self.gemm(self.size(least, most), self.size(least, most), self.size(8, 2 * most))
 
     def any_trsm(self, batched: bool, longest: int = 6000) -> Case:
-        return self.trsm(self.size(4, 384) if batched else self.size(16, longest), self.size(1, 256 if batched else 16384))
+        order = self.size(4, 384) if batched else self.size(16, longest)
+        return self.trsm(order, self.size(1, 256 if batched else 16384))
 
     def ordinary(self, op: str, words: int) -> Case:
         batched = self.random() < BATCH_SHARE
@@ -57,7 +58,8 @@ class Draw(random.Random):
         return within(one, words, ORDINARY)
 
     def large(self, op: str, words: int) -> Case:
-        return within(lambda: self.any_gemm(False) if op == "gemm" else self.any_trsm(False, 16384), words, LARGE, ORDINARY)
+        return within(lambda: self.any_gemm(False) if op == "gemm" else self.any_trsm(False, 16384),
+                      words, LARGE, ORDINARY)
 
     def thin(self, _: str, words: int) -> Case:
         """A large matrix times a few vectors."""

@@ -22,7 +22,10 @@ struct Group {
     size_t first_plans[LANES] = {};
 };
 
-float wanted_blocks(int fill, const tilemark_device &device) { return fill * device.multiprocessors / 100; }
+float wanted_blocks(int fill, const tilemark_device &device) {
+    const int whole_blocks = fill * device.multiprocessors / 100;
+    return whole_blocks;
+}
 
 class TiledSeries final : public Series {
 public:
