@@ -17,7 +17,8 @@ hopper_sources = [
   'gemm/tensor/wgmma.cu', 'gemm/tensor/wgmma_plan.cu',
 ]
 planning_sources = [
-  'core/signature.cpp', 'gemm/fringe/fringe.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
+  'core/plan_list.cpp', 'core/signature.cpp',
+  'gemm/fringe/fringe.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
   'trsm/chain/plan.cpp', 'trsm/recursive/recursive.cpp',
   'select/cache.cpp', 'select/plans.cpp', 'select/search.cpp', 'select/tuning.cpp', 'select/tuning_file.cpp',
 ]
