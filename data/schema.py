@@ -145,7 +145,8 @@ def in_defaults_or_every_entry(*names: str) -> Json:
 
 
 def k_where_it_is_needed(keys: list[Json]) -> Json:
-    names, operations = ("k", "size", "shapes"), next(key["operations"] for key in keys if key["name"] == "k")
+    names = ("k", "size", "shapes", "cover")
+    operations = next(key["operations"] for key in keys if key["name"] == "k")
     return {"if": defaults_with(*names),
             "else": member("cases", one_or_list({"if": op_among(*operations), "then": has(*names)}))}
 
@@ -162,6 +163,7 @@ LIMITS = {
     "max_slowdown": {"description": 'fail a row that is slower than the baseline by more, as in "5%"',
                      **text(f"{PLUS}{UNSIGNED}{GAP}%")},
 }
+TIMINGS = ("cold", "hot", "sustained", "none")
 DEVICE = word(["auto", "cuda", "host"], f"{spellings('auto', 'host')}|{spellings('cuda')}(?::{PLUS}{UNSIGNED})?")
 
 
@@ -173,6 +175,8 @@ def schema(tables: Json) -> Json:
                                **one_or_list({"type": "string", "examples": tables["variants"]})}
     definitions["thresholds"] = {"description": "a rule or a list of rules",
                                  "if": {"type": "array"}, "then": {"items": ref("rule")}, "else": ref("rule")}
+    definitions["cover"] = {"description": "fill the unset keys, with every combination of this many",
+                            **number_or_text({"enum": [1, 2, 3]}, f"{PLUS}{GAP}[123]")}
     definitions["case_keys"] = {**closed_object({name: ref(name) for name in definitions}),
                                 "allOf": list(shorthand_rules(keys))}
     definitions["entry"] = {"allOf": [ref("case_keys"), *operation_rules(keys, operations)]}
@@ -187,9 +191,10 @@ def schema(tables: Json) -> Json:
         "variants": ref("variants"),
         "require": ref("variants"),
         "device": DEVICE,
+        "timing": word(list(TIMINGS), spellings(*TIMINGS)),
     })
     needs = [has("cases"), in_defaults_or_every_entry("op"), k_where_it_is_needed(keys),
-             *(in_defaults_or_every_entry(size, "size", "shapes") for size in "mn")]
+             *(in_defaults_or_every_entry(size, "size", "shapes", "cover") for size in "mn")]
     return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "tilemark config", **top, "allOf": needs,
             "definitions": definitions}
 

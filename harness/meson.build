@@ -5,16 +5,19 @@ commit_header = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unk
 subdir('variants')
 
 runner_sources = files(
-  'result.c', 'settings.c', 'status.c', 'support/statistics.c',
+  'result.c', 'settings.c', 'support/statistics.c',
   'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/sensors.c',
-  'trial/buffers.c', 'trial/calls.c', 'trial/checks.c', 'trial/diagnosis.c', 'trial/extrapolation.c',
-  'trial/host_time.c', 'trial/policy.c', 'trial/samples.c', 'trial/timing.c', 'trial/trial.c',
+  'trial/answers.c', 'trial/buffers.c', 'trial/burst.c',
+  'trial/calls.c', 'trial/checks.c', 'trial/diagnosis.c', 'trial/extrapolation.c',
+  'trial/host_time.c', 'trial/inputs.c', 'trial/policy.c', 'trial/rates.c', 'trial/samples.c', 'trial/timing.c',
+  'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
   'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c',
   'runner/selftest.c',
 )
 if have_cuda
-  runner_sources += [files('device/backend_cuda.c'), portable_nvcc.process('device/stream_tools.cu')]
+  runner_sources += [files('device/backend_cuda.c'), portable_nvcc.process('device/screen.cu', 'device/stream_tools.cu',
+                                           extra_args: '-I' + meson.project_source_root() / 'reference')]
 else
   runner_sources += files('device/backend_no_cuda.c')
 endif
@@ -25,10 +28,10 @@ runner_dep = declare_dependency(link_with: runner_library, include_directories: 
                                 dependencies: runner_dependencies)
 
 harness_sources = files(
-  'support/figures.c', 'support/files.c', 'support/json.c', 'support/json_members.c', 'support/lookup.c',
+  'support/figures.c', 'support/files.c', 'support/globs.c', 'support/json.c', 'support/json_members.c', 'support/lookup.c',
   'support/memory.c', 'support/text.c', 'support/xml.c',
-  'config/builtin.c', 'config/grid.c', 'config/keys.c', 'config/lineup.c', 'config/shipped.c',
-  'config/suite.c', 'config/thresholds.c', 'config/values.c',
+  'config/builtin.c', 'config/cover.c', 'config/covering_array.c', 'config/grid.c', 'config/keys.c',
+  'config/lineup.c', 'config/shipped.c', 'config/suite.c', 'config/thresholds.c', 'config/values.c',
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
@@ -39,7 +42,8 @@ harness_sources = files(
   'output/result_view.c', 'output/verdict_view.c',
 )
 command_sources = files(
-  'cli/agenda.c', 'cli/commands.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c', 'cli/merge.c',
+  'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',
+  'cli/merge.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
   'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/tune.c', 'cli/tuning.c',
 )

@@ -10,17 +10,21 @@ typedef enum row_status { ROW_PASS, ROW_WRONG, ROW_CRASHED, ROW_TIMEOUT, ROW_SKI
 
 enum { MAX_SAMPLES = 64 };
 
+// How the reason of a row that was skipped for its slowness begins.
+#define TOO_SLOW_TO_RUN "predicted to outlast the time-out"
+
 // What running one variant on one case showed. It holds no pointers, so it can cross a pipe.
 // A number that was not measured is NaN.
 typedef struct outcome {
     row_status status;
     char reason[400];
-    char check[8]; // "full" or "fast"; empty if nothing was checked.
+    char check[8];       // "full" or "fast"; empty if nothing was checked.
+    char inputs_key[24]; // Of the call that failed, if its inputs were not the seed's.
     tilemark_choice choice;
     double error_ratio, error_limit, relative_error;
     int sample_count;
     double samples_us[MAX_SAMPLES];
-    double time_us, noise, gflops, percent_of_peak;
+    double time_us, noise, gflops, percent_of_peak, percent_of_bound;
     double host_us; // What one call takes of the host's time, in a loop of such calls.
     double clock_mhz, power_watts, gflops_per_watt; // Sustained timing only, like the next.
     char throttle_reasons[64];
@@ -44,7 +48,7 @@ typedef struct threshold_list {
 typedef struct result_row {
     const test_case *test;
     const char *variant;
-    bool peer, plan, required;
+    bool peer, plan, plugin, required;
     threshold_list thresholds; // The case's rules, whether or not they apply to this variant and device.
     outcome outcome;
     // Over the peer on the same case, or NaN: by the device's time, and by the longer of that and the host's.

@@ -20,7 +20,10 @@ typedef struct run_settings {
     timing_mode timing;
     double timeout_s;
     uint64_t seed;
+    uint64_t inputs_key; // Repeats the inputs of a call that failed. Zero for inputs that nobody can foresee.
     bool profile;
+    bool hides_times; // They only decide a verdict, so a debug build may take them.
+    bool only_asks;   // Variants are asked whether they take each case, and are not called.
 } run_settings;
 
 static inline bool takes_times(const run_settings *settings) {

@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 exit_code fail(error *err, exit_code code, const char *format, ...) {
     va_list arguments;
@@ -16,4 +17,11 @@ exit_code worse(exit_code a, exit_code b) {
     static const int rank[] = {
         [EXIT_PASSED] = 0, [EXIT_SLOW] = 1, [EXIT_UNMEASURED] = 2, [EXIT_WRONG] = 3, [EXIT_BAD_INPUT] = 4};
     return rank[a] >= rank[b] ? a : b;
+}
+
+void *or_out_of_memory(void *memory) {
+    if (memory)
+        return memory;
+    fputs("tilemark: out of memory\n", stderr);
+    _Exit(EXIT_UNMEASURED);
 }

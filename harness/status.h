@@ -26,3 +26,7 @@ exit_code worse(exit_code a, exit_code b);
         if (tried)                                                                                           \
             return tried;                                                                                    \
     } while (0)
+
+// For memory that nothing can go on without. If it is NULL, this says so and ends the process with exit
+// code 4.
+void *or_out_of_memory(void *memory);

@@ -21,7 +21,7 @@ static bool overflows_oracle(const tilemark_problem *problem, pattern_id data) {
     const double largest_term = patterns[data].uneven ? huge_scale(&precisions[problem->precision]) : 1;
     const double terms = (double)operations[problem->op].depth(problem);
     return !isfinite(HEADROOM * largest_term *
-                     (magnitude(problem->alpha) * terms + magnitude(problem->beta)));
+                     (magnitude(problem->alpha) * terms + magnitude(problem->beta) * (1 + sqrt(terms))));
 }
 
 const char *checker_declines(const tilemark_problem *problem, pattern_id data) {
@@ -108,7 +108,8 @@ static bool can_project(const dataset *data) {
 }
 
 static void arrange(checker *self, const dataset *data, bool fast, arena *memory) {
-    *self = (checker){.data = *data, .fast = fast && can_project(data), .limit = error_limit(data)};
+    *self = (checker){
+        .data = *data, .fast = fast && can_project(data), .limit = error_limit(data), .memory = memory->base};
     double largest = ALIGNMENT;
     for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
         const matrix stored = stored_matrix(&data->problem, which, NULL);
@@ -142,6 +143,11 @@ void checker_open(checker *self, const dataset *data, bool fast, void *memory) {
     oracle_of(self)->fill(&self->data, self->staging);
 }
 
+void checker_renew(checker *self, bool fast) {
+    const dataset data = self->data;
+    arrange(self, &data, fast, &(arena){.base = self->memory});
+}
+
 // ---- Judging ----
 
 // Projections only point at suspects: each is then compared element by element, so the assessment always
@@ -157,6 +163,10 @@ static bool follow_projections(checker *self, const equation *of, findings *into
 }
 
 assessment checker_assess(checker *self, void *answer) {
+    return checker_assess_suspect(self, answer, (submatrix){0});
+}
+
+assessment checker_assess_suspect(checker *self, void *answer, submatrix suspect) {
     const matrix view = answer_view(self, answer);
     const equation of = oracle_of(self)->equation_for(&self->data, &view);
     findings found = {0};
@@ -164,6 +174,8 @@ assessment checker_assess(checker *self, void *answer) {
         compare_panel(&of, self->limit, &self->panels[i], &found);
 
     bool fast = self->fast;
+    if (fast)
+        compare_panel(&of, self->limit, &(panel){.area = suspect, .entries = 1}, &found);
     if (fast && !follow_projections(self, &of, &found) && found.worst[0].ratio <= self->limit) {
         fast = false;
         found = (findings){0};

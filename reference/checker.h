@@ -10,6 +10,7 @@ typedef struct checker {
     dataset data;
     bool fast; // Panels and projections, rather than every element.
     double limit;
+    void *memory;
     void *staging; // As large as the largest operand, for the caller to use once the data are made.
     panel panels[MAX_PANELS];
     int panel_count;
@@ -37,5 +38,11 @@ double checker_bytes(const dataset *data, bool fast);
 // Makes the data in `memory`, which is aligned to 64 bytes. Some data are never checked fast.
 void checker_open(checker *self, const dataset *data, bool fast, void *memory);
 
+// Forgets what it knew of the operands, once the caller has changed them. Its memory must suit `fast`.
+void checker_renew(checker *self, bool fast);
+
 // Judges an answer, which is stored as the dataset's operands are.
 assessment checker_assess(checker *self, void *answer);
+
+// The same, and however fast the check, it compares those elements of the equation.
+assessment checker_assess_suspect(checker *self, void *answer, submatrix suspect);

@@ -57,6 +57,7 @@ bool is_exact(const dataset *data) {
 
 typedef struct filling {
     site common;
+    uint64_t key;
     const matrix *to;
     double (*value_at)(const site *);
 } filling;
@@ -64,7 +65,8 @@ typedef struct filling {
 static void fill_plane(const filling *work, site at, submatrix part, plane to) {
     const number_format *format = at.which == OPERAND_C ? at.type->stored : at.type->factors;
     const bool store_rounds = format == at.type->stored;
-    // The last call halves operands. That is exact only if the smallest values are even multiples of a step.
+    // The smallest values are even multiples of a step, so that they can be halved exactly. Baselines' errors
+    // are those of these data, which therefore never change.
     const double small = 2 * power_of_two(format->min_exponent), step = 2 * gap_at(format, 0);
     for (int64_t j = 0; j < part.columns; j++)
         for (int64_t i = 0; i < part.rows; i++) {
@@ -83,14 +85,15 @@ static void fill_plane(const filling *work, site at, submatrix part, plane to) {
 static void fill_submatrix(void *context, submatrix part, desk *mine) {
     const filling *work = context;
     site at = work->common;
-    at.matrix_key = random_bits(dataset_key(at.data, (int)at.which), (uint64_t)part.entry);
+    at.matrix_key = random_bits(work->key, (uint64_t)part.entry);
     for (at.part = 0; at.part < at.type->parts; at.part++)
         fill_plane(work, at, part, mine->tiles[0][at.part]);
     write_submatrix(work->to, part, mine->tiles[0]);
 }
 
 void fill_matrix(const dataset *data, operand which, const matrix *to, double (*value_at)(const site *)) {
-    filling work = {{.data = data, .type = to->type, .which = which}, to, value_at};
+    filling work = {
+        {.data = data, .type = to->type, .which = which}, dataset_key(data, (int)which), to, value_at};
     for_each_tile(whole(to), to->batch, fill_submatrix, &work);
 }
 

@@ -20,7 +20,7 @@ dataset dataset_for(const tilemark_problem *problem, pattern_id data, uint64_t s
 matrix stored_matrix(const tilemark_problem *problem, operand which, void *memory);
 
 // The key of one stream of random numbers that belongs to the case. Operands use the streams of their number.
-enum { STREAM_WEIGHTS = OPERAND_COUNT, STREAM_PANELS };
+enum { STREAM_WEIGHTS = OPERAND_COUNT, STREAM_PANELS, STREAM_SMALL_CHANGE };
 uint64_t dataset_key(const dataset *data, int stream);
 
 // Whether every sum that a kernel could form is exact, in whatever order it adds.

@@ -11,7 +11,24 @@ static void take_magnitudes(tile values, int parts, submatrix part) {
             values[REAL][j][i] = magnitude(tile_element(values, parts, i, j));
 }
 
+// Entering OpenBLAS takes a lock that all threads share, which costs far more than a product this small.
+enum { MOST_TERMS_IN_LOOPS = 1024 };
+
+static void add_small_product(plane to, double sign, plane left, plane right, submatrix part, int64_t depth) {
+    for (int64_t j = 0; j < part.columns; j++)
+        for (int64_t i = 0; i < part.rows; i++) {
+            double sum = 0;
+            for (int64_t l = 0; l < depth; l++)
+                sum += left[l][i] * right[j][l];
+            to[j][i] += sign * sum;
+        }
+}
+
 static void add_product(plane to, double sign, plane left, plane right, submatrix part, int64_t depth) {
+    if (part.rows * part.columns * depth <= MOST_TERMS_IN_LOOPS) {
+        add_small_product(to, sign, left, right, part, depth);
+        return;
+    }
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)part.rows, (int)part.columns, (int)depth,
                 sign, left[0], TILE_PITCH, right[0], TILE_PITCH, 1, to[0], TILE_PITCH);
 }
@@ -43,9 +60,17 @@ static void clear(tile values, int parts, submatrix part) {
             memset(values[p][j], 0, (size_t)part.rows * sizeof(double));
 }
 
+// A kernel may add each term straight into C, as Netlib's does. Each of those sums rounds by up to half of
+// C's last place, with a deviation of 0.29 of it, so that 2 sqrt(k) places are seven deviations of their
+// total. This weight allows that much at the least limit, which is 16.
+double addend_weight(const equation *of) {
+    return magnitude(of->beta) * (1 + (is_zero(of->alpha) ? 0 : sqrt((double)of->left.columns) / 8));
+}
+
 void evaluate_submatrix(const equation *of, submatrix part, tile *scratch) {
     const int parts = of->target.type->parts;
     const tilemark_scalar alpha = of->alpha, beta = of->beta;
+    const double weight = addend_weight(of);
     clear(scratch[SUMS], parts, part);
     clear(scratch[BOUNDS], 1, part);
     if (!is_zero(alpha))
@@ -62,7 +87,7 @@ void evaluate_submatrix(const equation *of, submatrix part, tile *scratch) {
                                   added = tile_element(scratch[OPERAND], parts, i, j);
             set_tile_element(scratch[SUMS], parts, i, j, plus(times(alpha, sum), times(beta, added)));
             double *bound = &scratch[BOUNDS][REAL][j][i];
-            *bound = magnitude(alpha) * *bound + magnitude(beta) * magnitude(added);
+            *bound = magnitude(alpha) * *bound + weight * magnitude(added);
         }
 }
 
@@ -78,4 +103,21 @@ double precise_error(const equation *of, int64_t entry, int64_t row, int64_t col
         sum += widened(of->beta) * widened(read_element(&of->addend, entry, row, column));
     sum -= widened(of->gamma) * widened(read_element(&of->target, entry, row, column));
     return (double)(fabsl(creall(sum)) + fabsl(cimagl(sum)));
+}
+
+bool order_can_matter(const equation *of, int64_t entry, int64_t row, int64_t column) {
+    const number_format *sums = of->type->accumulator;
+    const double alpha = magnitude(of->alpha);
+    double finite_reach = 0;
+    for (int64_t l = 0; l < of->left.columns && alpha > 0; l++) {
+        const double a = fabs(read_element(&of->left, entry, row, l).real),
+                     b = fabs(read_element(&of->right, entry, l, column).real);
+        const double smaller = fmin(a, b);
+        if (isinf(a * b) && alpha * smaller < gap_at(sums, 0))
+            return true;
+        finite_reach += fmax(1, alpha) * (isfinite(a * b) ? a * b + a + b : isfinite(smaller) ? smaller : 0);
+    }
+    const double added = is_zero(of->beta) ? 0 : fabs(read_element(&of->addend, entry, row, column).real);
+    finite_reach += isfinite(added) ? magnitude(of->beta) * added : 0;
+    return finite_reach >= ldexp(1, sums->max_exponent - 1);
 }

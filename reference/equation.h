@@ -16,9 +16,16 @@ typedef struct equation {
 // What each scratch tile holds. Once the product is formed, the factors' tiles are free for other operands.
 enum { SUMS, BOUNDS, LEFT, RIGHT, OPERAND = LEFT, SOLUTION = RIGHT };
 
+// What the magnitude of an addend is multiplied by in an element's bound.
+double addend_weight(const equation *of);
+
 // Evaluates the left side over one submatrix with OpenBLAS, in double precision, into the tile SUMS. BOUNDS
 // gets the same expression in magnitudes, and is real.
 void evaluate_submatrix(const equation *of, submatrix part, tile *scratch);
 
 // The magnitude of the difference between the two sides at one element, worked out in long double.
 double precise_error(const equation *of, int64_t entry, int64_t row, int64_t column);
+
+// Whether right kernels could disagree on an element of a real product that is not finite: its finite terms
+// could overflow, or alpha could round to zero the factor that meets an infinity.
+bool order_can_matter(const equation *of, int64_t entry, int64_t row, int64_t column);

@@ -86,10 +86,9 @@ static equation gemm_equation(const dataset *data, const matrix *answer) {
                       .type = answer->type};
 }
 
-// alpha (-A) (B/2) + beta (-C/2) is the first answer times -1/2.
-static input_change gemm_change(const tilemark_problem *problem) {
-    (void)problem;
-    return (input_change){{{.factor = -1}, {.factor = 0.5}, {.factor = -0.5}}, {.factor = -2}};
+static bool gemm_has_tied_inputs(pattern_id data) {
+    (void)data;
+    return false;
 }
 
-const oracle gemm_oracle = {gemm_reads, gemm_view, gemm_fill, gemm_equation, gemm_change};
+const oracle gemm_oracle = {gemm_reads, gemm_view, gemm_fill, gemm_equation, gemm_has_tied_inputs};

@@ -113,11 +113,19 @@ void write_element(const matrix *to, int64_t entry, int64_t row, int64_t column,
 typedef struct sweep {
     submatrix area;
     int64_t down, across, count; // Tiles in each direction, and in all.
+    int64_t run;                 // How many a thread takes at once.
     tile_visitor *visit;
     void *context;
     atomic_int_fast64_t next_tile;
     atomic_int next_thread;
 } sweep;
+
+static submatrix tile_at(const sweep *work, int64_t index) {
+    const int64_t row = index % work->down * TILE, column = index / work->down % work->across * TILE;
+    const submatrix area = work->area;
+    return (submatrix){area.entry + index / work->down / work->across, area.row + row, area.column + column,
+                       tile_extent(row, area.rows), tile_extent(column, area.columns)};
+}
 
 static void *take_tiles(void *argument) {
     // Kept from sweep to sweep, so that its pages are faulted in once. Only one sweep runs at a time.
@@ -126,14 +134,9 @@ static void *take_tiles(void *argument) {
     const int thread = work->next_thread++;
     desk *mine = &desks[thread];
     mine->thread = thread;
-    for (int64_t index = work->next_tile++; index < work->count; index = work->next_tile++) {
-        const int64_t row = index % work->down * TILE, column = index / work->down % work->across * TILE;
-        const submatrix area = work->area;
-        const submatrix part = {area.entry + index / work->down / work->across, area.row + row,
-                                area.column + column, tile_extent(row, area.rows),
-                                tile_extent(column, area.columns)};
-        work->visit(work->context, part, mine);
-    }
+    for (int64_t first; (first = atomic_fetch_add(&work->next_tile, work->run)) < work->count;)
+        for (int64_t index = first; index < first + work->run && index < work->count; index++)
+            work->visit(work->context, tile_at(work, index), mine);
     return NULL;
 }
 
@@ -144,12 +147,15 @@ void for_each_tile(submatrix area, int64_t entries, tile_visitor *visit, void *c
                   .visit = visit,
                   .context = context};
     work.count = work.down * work.across * entries;
+    // Small matrices are taken in runs, or threads would spend their time contending for the next.
+    enum { ELEMENTS_IN_A_RUN = 4096 };
+    work.run = work.down * work.across == 1 ? ELEMENTS_IN_A_RUN / (area.rows * area.columns) + 1 : 1;
 
     const int cores = openblas_get_num_threads();
     openblas_set_num_threads(1);
     pthread_t helpers[MAX_THREADS - 1];
     int started = 0;
-    while (started + 1 < cores && started + 1 < MAX_THREADS && started + 1 < work.count &&
+    while (started + 1 < cores && started + 1 < MAX_THREADS && (started + 1) * work.run < work.count &&
            pthread_create(&helpers[started], NULL, take_tiles, &work) == 0)
         started++;
     take_tiles(&work);

@@ -56,3 +56,28 @@ double problem_flops(const tilemark_problem *problem) {
     int parts = precisions[problem->precision].parts;
     return operations[problem->op].flops(problem) * parts * parts * (double)problem->batch;
 }
+
+static double operand_bytes(const tilemark_problem *problem, operand which) {
+    const shape size = operations[problem->op].shape_of(problem, which);
+    const double rows = (double)size.rows;
+    const bool is_triangle = problem->op == TILEMARK_TRSM && which == OPERAND_A;
+    const double elements = is_triangle ? rows * (rows + (problem->diag == TILEMARK_UNIT ? -1 : 1)) / 2
+                                        : rows * (double)size.columns;
+    return elements * (double)problem->batch * (double)precisions[problem->precision].bytes;
+}
+
+// C = C needs no work at all.
+static bool changes_nothing(const tilemark_problem *problem) {
+    const bool has_product = !is_zero(problem->alpha) && operations[problem->op].depth(problem) > 0;
+    return !has_product && is_zero(minus(problem->beta, (tilemark_scalar){1, 0}));
+}
+
+double problem_bytes_read(const tilemark_problem *problem) {
+    const double factors = operand_bytes(problem, OPERAND_A) + operand_bytes(problem, OPERAND_B);
+    return (is_zero(problem->alpha) ? 0 : factors) +
+           (is_zero(problem->beta) || changes_nothing(problem) ? 0 : operand_bytes(problem, OPERAND_C));
+}
+
+double problem_bytes_written(const tilemark_problem *problem) {
+    return changes_nothing(problem) ? 0 : operand_bytes(problem, operations[problem->op].output);
+}

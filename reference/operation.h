@@ -32,5 +32,9 @@ int64_t tight_leading_dimension(const tilemark_problem *problem, operand which);
 
 int64_t leading_dimension(const tilemark_problem *problem, operand which);
 
+// The least that any kernel must read from memory, and write to it.
+double problem_bytes_read(const tilemark_problem *problem);
+double problem_bytes_written(const tilemark_problem *problem);
+
 // The whole problem's nominal flops, whatever a kernel does inside.
 double problem_flops(const tilemark_problem *problem);

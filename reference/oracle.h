@@ -1,19 +1,8 @@
-// What an operation tells the checker: its data, its equation, and how its answer follows changed inputs.
+// What an operation tells the checker: its data and its equation.
 #pragma once
 
 #include "dataset.h"
 #include "equation.h"
-
-// An exact change to a matrix: a power of two, and perhaps a sign that alternates along rows or columns.
-typedef struct rescaling {
-    double factor;
-    bool alternate_rows, alternate_columns;
-} rescaling;
-
-// The inputs of the last call, and the rescaling that turns its answer back into the first one.
-typedef struct input_change {
-    rescaling operands[OPERAND_COUNT], undo_answer;
-} input_change;
 
 typedef struct oracle {
     // Whether BLAS allows the operand's contents to be read.
@@ -24,7 +13,8 @@ typedef struct oracle {
     void (*fill)(const dataset *data, void *scratch);
     // `answer` is a view of the output, and must outlive the equation.
     equation (*equation_for)(const dataset *data, const matrix *answer);
-    input_change (*change)(const tilemark_problem *problem);
+    // Whether its inputs are made to suit one another, so that their numbers cannot be drawn anew one by one.
+    bool (*has_tied_inputs)(pattern_id data);
 } oracle;
 
 extern const oracle gemm_oracle, trsm_oracle;

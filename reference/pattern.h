@@ -18,7 +18,8 @@ typedef struct pattern {
     const char *summary;
     bool trsm_only; // It describes a triangle.
     bool uneven; // Results differ so much in size that a sum of them would hide an error in the smaller ones.
-    bool sums_near_bound; // Little cancels: terms have one sign, or a few of them outweigh the rest.
+    bool sums_near_bound;       // Little cancels: terms have one sign, or a few of them outweigh the rest.
+    bool is_positive, is_whole; // What all its numbers are, and must stay when they are drawn anew.
     // An ordinary number. Each operation adds what depends on an element's place.
     double (*draw)(uint64_t bits, const precision *type);
 } pattern;

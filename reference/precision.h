@@ -41,7 +41,7 @@ static inline bool has_narrow_result(const precision *type) { return type->store
 static inline bool sums_in_double(const precision *type) { return type->accumulator->digits == DBL_MANT_DIG; }
 
 // 2^exponent, for an exponent in the normal range of a double. Unlike ldexp, it is quick in an inner loop.
-static inline double power_of_two(int exponent) {
+PORTABLE double power_of_two(int exponent) {
     const uint64_t bits = (uint64_t)(exponent + 1023) << 52;
     double power;
     memcpy(&power, &bits, sizeof power);
@@ -49,10 +49,10 @@ static inline double power_of_two(int exponent) {
 }
 
 // The gap between 1 and the next number.
-static inline double epsilon(const number_format *format) { return power_of_two(1 - format->digits); }
+PORTABLE double epsilon(const number_format *format) { return power_of_two(1 - format->digits); }
 
 // A value's exponent in the format: subnormal numbers share that of the smallest normal one.
-static inline int exponent_in(const number_format *format, double value) {
+PORTABLE int exponent_in(const number_format *format, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     const int exponent = (int)(bits >> 52 & 0x7FF) - 1023;
@@ -60,12 +60,12 @@ static inline int exponent_in(const number_format *format, double value) {
 }
 
 // The gap between the numbers on each side of a value. At zero it is the smallest subnormal number.
-static inline double gap_at(const number_format *format, double value) {
+PORTABLE double gap_at(const number_format *format, double value) {
     return power_of_two(exponent_in(format, value)) * epsilon(format);
 }
 
 // To the nearest number, with ties to even, in a format narrower than a double. It does not overflow.
-static inline double rounded_to(const number_format *format, double value) {
+PORTABLE double rounded_to(const number_format *format, double value) {
     const double shift = 0x1p52 * gap_at(format, value);
     return isfinite(shift) ? copysign(fabs(value) + shift - shift, value) : value;
 }

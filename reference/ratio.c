@@ -4,63 +4,21 @@
 #include <cblas.h>
 #include <float.h>
 
-// ---- One element ----
-
-typedef struct yardstick {
-    double eps, limit;
-    double overflow;             // From here up, a value rounds to infinity.
-    double underflow;            // What gradual underflow can lose in one element, whatever its bound.
-    const number_format *narrow; // What a finished sum is rounded to, or NULL if it is stored as it is.
-    bool oracle_rounds_alike;    // The oracle's own error is as large as a right answer's.
-} yardstick;
-
-static yardstick yardstick_of(const equation *of, double limit) {
+yardstick yardstick_of(const equation *of, double limit) {
     const precision *type = of->type;
-    // Each operation can lose half a subnormal step, and undoing the last call's change doubles that.
+    // An operation that underflows loses less than one subnormal step.
     const double operations = ((double)of->left.columns + 4) * type->parts * type->parts;
     const double scale = fmax(1, fmax(magnitude(of->alpha), magnitude(of->gamma)));
-    const number_format *narrow = has_narrow_result(type) ? type->stored : NULL;
-    return (yardstick){epsilon(type->accumulator),
-                       limit,
-                       ldexp(1 - epsilon(type->stored) / 4, type->stored->max_exponent),
-                       operations * gap_at(type->accumulator, 0) * scale + (narrow ? gap_at(narrow, 0) : 0),
-                       narrow,
-                       sums_in_double(type)};
-}
-
-static double ratio_of_error(const yardstick *by, double error, double bound) {
-    const double excess = error - by->underflow;
-    return excess > 0 ? excess / (by->eps * bound) : 0;
-}
-
-// The least error in a sum that would make it round to `got`. So the one rounding to a narrow result is free,
-// and a second is not. Where sums are exact, a tie must go the right way too.
-static double error_before_rounding(const yardstick *by, double got, double expected) {
-    if (isinf(got))
-        return by->overflow - (got > 0 ? expected : -expected);
-    if (by->limit == 0)
-        return fabs(got - rounded_to(by->narrow, expected));
-    const double size = fabs(got), other = fabs(expected);
-    return fabs(got - expected) - gap_at(by->narrow, size < other ? size : other) / 2;
-}
-
-// Marks a residual that another element's NaN has spoilt, so that the element at fault ranks above it.
-#define SPOILT DBL_MAX
-
-// `answer` is what the variant wrote. It differs from `got` in a solve, where that is the product A X.
-static inline double test_ratio(const yardstick *by, tilemark_scalar answer, tilemark_scalar got,
-                                tilemark_scalar expected, double bound) {
-    if (by->narrow && bound > 0 && isfinite(expected.real) && !isnan(got.real))
-        return ratio_of_error(by, error_before_rounding(by, got.real, expected.real), bound);
-    const bool should_be_finite = fabs(expected.real) < by->overflow && fabs(expected.imag) < by->overflow;
-    if (should_be_finite != is_finite(answer))
-        return INFINITY;
-    const double error = magnitude(minus(got, expected));
-    if (!should_be_finite || error == 0)
-        return 0;
-    if (!is_finite(got))
-        return SPOILT;
-    return bound == 0 && is_zero(expected) ? INFINITY : ratio_of_error(by, error, bound);
+    const bool is_narrow = has_narrow_result(type);
+    return (yardstick){.eps = epsilon(type->accumulator),
+                       .limit = limit,
+                       .overflow = ldexp(1 - epsilon(type->stored) / 4, type->stored->max_exponent),
+                       .underflow = operations * gap_at(type->accumulator, 0) * scale +
+                                    (is_narrow ? gap_at(type->stored, 0) : 0),
+                       .stored = *type->stored,
+                       .is_narrow = is_narrow,
+                       .oracle_rounds_alike = sums_in_double(type),
+                       .tells_infinities = type->parts == 1 && !of->is_solve};
 }
 
 static bool is_near_miss(const yardstick *by, double ratio) {
@@ -82,7 +40,7 @@ static void keep_if_among_worst(findings *in, deviation found) {
     int place = WORST_KEPT;
     while (place > 0 && ranks_above(&found, &in->worst[place - 1]))
         place--;
-    if (place == WORST_KEPT)
+    if (place == WORST_KEPT || found.ratio == 0)
         return;
     memmove(&in->worst[place + 1], &in->worst[place], (size_t)(WORST_KEPT - 1 - place) * sizeof found);
     in->worst[place] = found;
@@ -138,6 +96,8 @@ compare_column(const comparison *self, int parts, submatrix part, int64_t j, til
             const int64_t row = part.row + i, column = part.column + j;
             if (is_near_miss(by, ratio))
                 ratio = ratio_of_error(by, precise_error(of, part.entry, row, column), bound);
+            if (ratio == OTHERWISE_NOT_FINITE)
+                ratio = order_can_matter(of, part.entry, row, column) ? 0 : INFINITY;
             keep_if_among_worst(into, (deviation){ratio, part.entry, row, column,
                                                   is_finite(answer) ? got : answer, expected});
         }

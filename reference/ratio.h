@@ -2,6 +2,7 @@
 #pragma once
 
 #include "equation.h"
+#include "yardstick.h"
 
 // A part of an equation to compare. Where the left side does not depend on the answer, `sums` and `bounds`
 // may have room to keep it, and it is then evaluated only once.
@@ -27,4 +28,5 @@ typedef struct findings {
 } findings;
 
 // `limit` is the largest ratio that will pass. It says where the oracle must be most careful.
+yardstick yardstick_of(const equation *of, double limit);
 void compare_panel(const equation *of, double limit, panel *part, findings *into);

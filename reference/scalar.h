@@ -1,27 +1,28 @@
 // Arithmetic on one number, which may be complex.
 #pragma once
 
+#include "portable.h"
 #include "tilemark.h"
 
 #include <math.h>
 #include <stdbool.h>
 
-static inline bool is_zero(tilemark_scalar z) { return z.real == 0 && z.imag == 0; }
-static inline bool is_finite(tilemark_scalar z) { return isfinite(z.real) && isfinite(z.imag); }
+PORTABLE bool is_zero(tilemark_scalar z) { return z.real == 0 && z.imag == 0; }
+PORTABLE bool is_finite(tilemark_scalar z) { return isfinite(z.real) && isfinite(z.imag); }
 
 // Netlib's measure of size: the sum of the parts' magnitudes.
-static inline double magnitude(tilemark_scalar z) { return fabs(z.real) + fabs(z.imag); }
+PORTABLE double magnitude(tilemark_scalar z) { return fabs(z.real) + fabs(z.imag); }
 
-static inline tilemark_scalar plus(tilemark_scalar a, tilemark_scalar b) {
+PORTABLE tilemark_scalar plus(tilemark_scalar a, tilemark_scalar b) {
     return (tilemark_scalar){a.real + b.real, a.imag + b.imag};
 }
 
-static inline tilemark_scalar minus(tilemark_scalar a, tilemark_scalar b) {
+PORTABLE tilemark_scalar minus(tilemark_scalar a, tilemark_scalar b) {
     return (tilemark_scalar){a.real - b.real, a.imag - b.imag};
 }
 
 // A real factor keeps the parts apart, so an infinite real number does not gain an imaginary NaN.
-static inline tilemark_scalar times(tilemark_scalar factor, tilemark_scalar z) {
+PORTABLE tilemark_scalar times(tilemark_scalar factor, tilemark_scalar z) {
     if (factor.imag == 0)
         return (tilemark_scalar){factor.real * z.real, factor.real * z.imag};
     return (tilemark_scalar){factor.real * z.real - factor.imag * z.imag,

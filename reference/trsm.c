@@ -61,6 +61,11 @@ static matrix input(const dataset *data, operand which) {
     return trsm_view(&data->problem, which, data->operands[which]);
 }
 
+// These triangles are ill-conditioned. Choosing X, and taking B = A X, keeps the solution of modest size.
+static bool trsm_has_tied_inputs(pattern_id data) {
+    return data == PATTERN_INTEGER || data == PATTERN_CHOLESKY;
+}
+
 static void trsm_fill(const dataset *data, void *scratch) {
     const matrix a = input(data, OPERAND_A), b = input(data, OPERAND_B);
     if (!a.data)
@@ -69,8 +74,7 @@ static void trsm_fill(const dataset *data, void *scratch) {
     if (data->pattern == PATTERN_CHOLESKY)
         store_cholesky_factors(&a, scratch);
 
-    // These triangles are ill-conditioned. Choosing X, and taking B = A X, keeps the solution of modest size.
-    if (data->pattern == PATTERN_INTEGER || data->pattern == PATTERN_CHOLESKY) {
+    if (trsm_has_tied_inputs(data->pattern)) {
         equation product = {
             .alpha = {1, 0}, .left = a, .right = trsm_view(&data->problem, OPERAND_B, scratch), .target = b};
         fill_matrix(data, OPERAND_B, &product.right, right_hand_value);
@@ -93,12 +97,4 @@ static equation trsm_equation(const dataset *data, const matrix *answer) {
                       .type = answer->type};
 }
 
-// (-A) (-X/2) = B/2. A unit diagonal cannot be negated, so there (D A D) (-D X/2) = -D B/2, where D is the
-// diagonal matrix of alternating signs.
-static input_change trsm_change(const tilemark_problem *problem) {
-    if (problem->diag == TILEMARK_UNIT)
-        return (input_change){{{1, true, true}, {-0.5, true, false}}, {-2, true, false}};
-    return (input_change){{{.factor = -1}, {.factor = 0.5}}, {.factor = -2}};
-}
-
-const oracle trsm_oracle = {trsm_reads, trsm_view, trsm_fill, trsm_equation, trsm_change};
+const oracle trsm_oracle = {trsm_reads, trsm_view, trsm_fill, trsm_equation, trsm_has_tied_inputs};

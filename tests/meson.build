@@ -2,7 +2,7 @@
 
 cmocka_dep = dependency('cmocka', required: false, disabler: true, include_type: 'system')
 
-foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'released']
+foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'released', 'conformance']
   subdir(folder)
 endforeach
 

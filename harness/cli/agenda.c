@@ -2,10 +2,12 @@
 #include "agenda.h"
 
 #include "config/builtin.h"
+#include "notice.h"
 #include "results/fields.h"
 #include "runner/duration.h"
 #include "support/memory.h"
 #include "tuner/shortlist.h"
+#include "variants/catalog.h"
 
 #include <string.h>
 
@@ -47,19 +49,16 @@ exit_code read_suite(const options *given, variant_list catalog, suite *cases, e
         TRY(suite_add_file(cases, given->files.items[i], err));
     if (!given->files.count && gives_sizes(&cases->flags))
         TRY(suite_add_flags(cases, err));
-    return cases->grids.count ? suite_finish(cases, err) : EXIT_PASSED;
+    if (!cases->entries.count)
+        return EXIT_PASSED;
+    TRY(suite_finish(cases, err));
+    if (cases->imposed.count)
+        notice(format("no config has a %s case, so -f gives that operation to every case",
+                      join(cases->imposed, " or ")));
+    return EXIT_PASSED;
 }
 
-// Here -f picks among the cases, where with a config it would rewrite them.
-static exit_code add_builtin(suite *cases, tilemark_device_kind device, unsigned *op_mask, error *err) {
-    value_list ops = {0};
-    if (cases->flags.keys[KEY_OP]) {
-        TRY(read_values(&cases->flag_source, cases->flags.keys[KEY_OP], KEY_OP, 0, &ops, err));
-        cases->flags.keys[KEY_OP] = NULL;
-        *op_mask = 0;
-    }
-    for (size_t i = 0; i < ops.count; i++)
-        *op_mask |= 1U << ops.items[i].whole;
+static exit_code add_builtin(suite *cases, tilemark_device_kind device, error *err) {
     const char *text = builtin_config(device);
     TRY(suite_add_text(cases, "the built-in suite", text, strlen(text), err));
     return suite_finish(cases, err);
@@ -80,12 +79,10 @@ static step step_of(lineup entrants) {
     return made;
 }
 
-static void add_steps(const options *given, const lineup_rules *rules, const suite *cases, unsigned op_mask,
-                      agenda *to) {
+static void add_steps(const options *given, const lineup_rules *rules, const suite *cases, agenda *to) {
     const suite_case *previous = NULL;
     for (const suite_case *next = cases->cases; next < cases->cases + cases->case_count; next++) {
-        if (!(op_mask >> next->test.problem.op & 1) ||
-            (given->case_globs.count && !any_glob_matches(given->case_globs, next->test.id)))
+        if (given->case_globs.count && !any_glob_matches(given->case_globs, next->test.id))
             continue;
         step made = previous && same_lineup(previous, next) ? to->items[to->count - 1]
                                                             : step_of(choose_variants(rules, next));
@@ -134,8 +131,24 @@ static exit_code check_required(const char *source, string_list globs, const age
     return EXIT_PASSED;
 }
 
+// Flags that choose variants may leave a plug-in out on purpose.
+static exit_code check_plugins_chosen(const options *given, const agenda *made, error *err) {
+    if (!given->plugins.count || json_member(given->overrides, "variants") || given->plans.count)
+        return EXIT_PASSED;
+    for (const step *next = made->items; next < made->items + made->count; next++)
+        for (size_t j = 0; j < next->entrants.count; j++)
+            if (is_from_plugin(next->entrants.items[j].variant))
+                return EXIT_PASSED;
+    return fail(
+        err, EXIT_UNMEASURED,
+        "no variant of %s would run, since the config's \"variants\" name none of them for these cases; "
+        "name one with --variant",
+        join(given->plugins, " or "));
+}
+
 static exit_code check_selection(const options *given, const suite *cases, const agenda *made, error *err) {
     TRY(check_case_globs(given->case_globs, cases, made, err));
+    TRY(check_plugins_chosen(given, made, err));
     TRY(check_required("--plan", given->plans, made, err));
     TRY(check_required("--require", json_strings(given->overrides, "require"), made, err));
     // These flags may leave out on purpose what a config requires.
@@ -166,13 +179,12 @@ static cJSON *describe_selection(const options *given) {
 
 exit_code make_agenda(const options *given, variant_list catalog, tilemark_device_kind device, suite *cases,
                       agenda *made, error *err) {
-    unsigned op_mask = ~0U;
-    if (!cases->grids.count)
-        TRY(add_builtin(cases, device, &op_mask, err));
+    if (!cases->entries.count)
+        TRY(add_builtin(cases, device, err));
     lineup_rules rules = {catalog, device, takes_times(&given->settings) && !given->no_peer, given->no_peer,
                           given->plans.count && !json_member(given->overrides, "variants")};
     *made = (agenda){.selection = describe_selection(given)};
-    add_steps(given, &rules, cases, op_mask, made);
+    add_steps(given, &rules, cases, made);
     return check_selection(given, cases, made, err);
 }
 
@@ -187,6 +199,7 @@ result_row entrant_row(const step *of, const entrant *who) {
     result_row row = blank_row(of->test, who->variant->name);
     row.plan = who->variant->flags & TILEMARK_PLAN;
     row.peer = who->variant->flags & TILEMARK_PEER;
+    row.plugin = is_from_plugin(who->variant);
     row.required = who->required;
     row.thresholds = who->thresholds;
     return row;

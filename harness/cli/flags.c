@@ -44,7 +44,7 @@ static const char *add_path(options *into, const flag *self, const char *value) 
 }
 
 static const char *add_globs(options *into, const flag *self, const char *value) {
-    append_all(field(into, self), split(value, ","));
+    append_all(field(into, self), split_globs(value));
     return NULL;
 }
 
@@ -68,12 +68,20 @@ static cJSON *override_list(options *of, const char *key) {
 
 static const char *add_override(options *into, const flag *self, const char *value) {
     string_list parts = split(value, ",");
-    cJSON *list = override_list(into, strcmp(self->name, "variant") == 0 ? "variants" : self->name);
+    cJSON *list = override_list(into, self->name);
     for (size_t i = 0; i < parts.count; i++) {
         if (i > 0 && parts.items[i][0] == '0' && isdigit((unsigned char)parts.items[i][1]))
             return "numbers without thousands separators, since commas separate the values of a list";
         cJSON_AddItemToArray(list, cJSON_CreateString(parts.items[i]));
     }
+    return NULL;
+}
+
+static const char *add_names(options *into, const flag *self, const char *value) {
+    const string_list globs = split_globs(value);
+    cJSON *list = override_list(into, strcmp(self->name, "variant") == 0 ? "variants" : self->name);
+    for (size_t i = 0; i < globs.count; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(globs.items[i]));
     return NULL;
 }
 
@@ -104,6 +112,11 @@ static const char *set_device(options *into, const flag *self, const char *value
     return parse_device(value, &into->settings) ? NULL : self->argument;
 }
 
+static const char *set_timing(options *into, const flag *self, const char *value) {
+    into->chose_timing = true;
+    return set_word(into, self, value);
+}
+
 static const char *set_architecture(options *into, const flag *self, const char *value) {
     const char *digits = strncasecmp(value, "sm_", 3) == 0 ? value + 3 : value;
     return parse_whole(digits, OLDEST_ARCHITECTURE, NEWEST_ARCHITECTURE, field(into, self))
@@ -111,7 +124,7 @@ static const char *set_architecture(options *into, const flag *self, const char 
                : "a compute capability times ten, such as 75 or 80";
 }
 
-static const char *set_seed(options *into, const flag *self, const char *value) {
+static const char *set_key_number(options *into, const flag *self, const char *value) {
     char *end = NULL;
     errno = 0;
     *(uint64_t *)field(into, self) = strtoull(value, &end, 10);
@@ -142,14 +155,13 @@ static const char *set_shard(options *into, const flag *self, const char *value)
 
 static const flag fixed_flags[] = {
     {"thresholds", "JSON", FLAGS_CASE, "a rule or a list of rules, as in a config", add_thresholds, 0},
-    {"variant", "GLOB[,GLOB]", FLAGS_SELECTION, "the variants to run, instead of the config's", add_override,
-     0},
+    {"variant", "GLOB[,GLOB]", FLAGS_SELECTION, "the variants to run, instead of the config's", add_names, 0},
     {"plan", "GLOB[,GLOB]", FLAGS_SELECTION, "plans to run as variants, instead of the config's", add_globs,
      FIELD(plans)},
     {"shortlist", NULL, FLAGS_SELECTION, "of those plans, only the ones that tune would time", set_true,
      FIELD(shortlist)},
     {"case", "GLOB[,GLOB]", FLAGS_SELECTION, "only cases whose id matches", add_globs, FIELD(case_globs)},
-    {"require", "GLOB[,GLOB]", FLAGS_SELECTION, "exit 4 if such a variant is skipped", add_override, 0},
+    {"require", "GLOB[,GLOB]", FLAGS_SELECTION, "exit 4 if such a variant is skipped", add_names, 0},
     {"no-peer", NULL, FLAGS_SELECTION, "do not add cublas or openblas", set_true, FIELD(no_peer)},
     {"shard", "I/N", FLAGS_SELECTION, "part I, from 1, of N parts of about equal duration", set_shard, 0},
     {"plugin", "FILE.so", FLAGS_PLUGIN, "load more variants; may be repeated", add_path, FIELD(plugins)},
@@ -157,10 +169,13 @@ static const flag fixed_flags[] = {
      0},
     {"as-arch", "75|80|90", FLAGS_DEVICE, "choose kernels as on that GPU generation", set_architecture,
      FIELD(settings.as_architecture)},
-    {"seed", "N", FLAGS_DEVICE, "of the data; 1 by default", set_seed, FIELD(settings.seed)},
+    {"seed", "N", FLAGS_DEVICE, "of the data; 1 by default", set_key_number, FIELD(settings.seed)},
+    {"inputs-key", "N", FLAGS_METHOD, "give calls the inputs on which a row failed; random by default",
+     set_key_number, FIELD(settings.inputs_key)},
     {"check", "auto|full|fast", FLAGS_METHOD, "every element, or panels and projections", set_word,
      FIELD(settings.check)},
-    {"timing", "cold|hot|sustained|none", FLAGS_METHOD, "cold by default", set_word, FIELD(settings.timing)},
+    {"timing", "cold|hot|sustained|none", FLAGS_METHOD, "the config's, or else cold", set_timing,
+     FIELD(settings.timing)},
     {"timeout", "SECONDS", FLAGS_METHOD, "for each call; 60 by default", set_timeout,
      FIELD(settings.timeout_s)},
     {"tuning", "FILE", FLAGS_METHOD, "choose plans by this file from tune; TILEMARK_TUNING by default",
@@ -218,8 +233,10 @@ string_list setting_flags(const options *from, tilemark_device_kind device) {
     add_flag(&words, true, "--device", device == TILEMARK_HOST ? "host" : gpu);
     add_flag(&words, set->as_architecture, "--as-arch", format("%d", set->as_architecture));
     add_flag(&words, set->seed != DEFAULT_SEED, "--seed", format("%" PRIu64, set->seed));
+    add_flag(&words, set->inputs_key, "--inputs-key", format("%" PRIu64, set->inputs_key));
     add_flag(&words, set->check != CHECK_AUTO, "--check", check_mode_names[set->check]);
-    add_flag(&words, set->timing != TIMING_COLD, "--timing", timing_mode_names[set->timing]);
+    add_flag(&words, set->timing != TIMING_COLD || from->overrules_timing, "--timing",
+             timing_mode_names[set->timing]);
     add_flag(&words, set->timeout_s != DEFAULT_TIMEOUT_S, "--timeout", format("%g", set->timeout_s));
     add_flag(&words, from->tuning, "--tuning", from->tuning);
     add_flag(&words, set->profile, "--profile", NULL);

@@ -4,8 +4,8 @@
 #include "notice.h"
 #include "support/files.h"
 #include "support/memory.h"
+#include "variants/isolation.h"
 
-#include <locale.h>
 #include <signal.h>
 #include <string.h>
 
@@ -48,7 +48,7 @@ static exit_code dispatch(string_list words, error *err) {
 }
 
 int main(int argc, char **argv) {
-    setlocale(LC_CTYPE, "C.UTF-8");
+    isolate_locale();
     signal(SIGXFSZ, SIG_IGN); // A file-size limit is then an error like a full disk.
     error err = {0};
     exit_code code = dispatch((string_list){(const char **)argv + 1, (size_t)argc - 1}, &err);

@@ -34,6 +34,7 @@ typedef struct options {
 
     string_list plugins;
     run_settings settings;
+    bool chose_timing, overrules_timing; // By a flag; and in place of the configs' own choice.
     const char *tuning;
     const char *resume;
     bool dry_run;

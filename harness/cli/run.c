@@ -2,6 +2,7 @@
 #include "run.h"
 
 #include "commands.h"
+#include "dry_run.h"
 #include "inputs.h"
 #include "notice.h"
 #include "preflight.h"
@@ -14,6 +15,7 @@
 #include "tuning.h"
 #include "variants/catalog.h"
 
+#include <signal.h>
 #include <time.h>
 
 // A row that looks slower is measured again up to this many times, and must look slower every time.
@@ -127,6 +129,8 @@ static exit_code begin_result(session *self, error *err) {
 }
 
 static exit_code run_agenda(session *self, error *err) {
+    // Nobody may be reading the progress any more, and that must not cost the rows.
+    signal(SIGPIPE, SIG_IGN);
     TRY(begin_result(self, err));
     TRY(recorder_open(&self->saved, self->given, &self->run, err));
     if (ran_on_host(&self->run) && self->given->settings.device == DEVICE_AUTO)
@@ -146,26 +150,6 @@ static exit_code run_agenda(session *self, error *err) {
                  recorder_close(&self->saved, self->given, &made, code ? &later : err));
 }
 
-static void print_agenda(const agenda *steps) {
-    document page = {0};
-    table lines = {.titles = split("case,variants", ",")};
-    const char *names = "";
-    for (const step *next = steps->items; next < steps->items + steps->count; next++) {
-        bool as_before = next > steps->items && next[-1].entrants.items == next->entrants.items;
-        string_list list = {0};
-        for (size_t i = 0; i < next->entrants.count && !as_before; i++)
-            APPEND(list, next->entrants.items[i].variant->name);
-        names = as_before ? names : printable(join(list, ","));
-        APPEND(lines.cells, next->test->id);
-        APPEND(lines.cells, names);
-    }
-    add_table(&page, lines);
-    add_passage(&page, PASSAGE_PARAGRAPH,
-                format("%s, %s. Nothing was run.", counted(steps->count, "case"),
-                       counted(agenda_row_count(steps), "row")));
-    write_plain(stdout, &page);
-}
-
 static exit_code draw_up_and_run(session *self, tilemark_device_kind device, error *err) {
     TRY(make_agenda(self->given, self->catalog, device, &self->cases, &self->steps, err));
     if (self->given->shortlist)
@@ -173,10 +157,16 @@ static exit_code draw_up_and_run(session *self, tilemark_device_kind device, err
     if (self->given->shard_count)
         keep_shard(&self->steps, self->given->shard_index, self->given->shard_count);
     TRY(preflight(self->given, &self->steps, device, err));
-    if (!self->given->dry_run)
-        return run_agenda(self, err);
-    print_agenda(&self->steps);
-    return EXIT_PASSED;
+    return self->given->dry_run ? print_agenda(&self->steps, device, self->device, err)
+                                : run_agenda(self, err);
+}
+
+// `tune` is there to time.
+static void adopt_timing(options *given, const char *asked) {
+    given->overrules_timing = asked && (given->chose_timing || given->needs_gpu);
+    for (timing_mode mode = TIMING_COLD; mode <= TIMING_NONE && !given->overrules_timing; mode++)
+        if (asked == timing_mode_names[mode])
+            given->settings.timing = mode;
 }
 
 exit_code run_suite(options *given, run_conclusion conclude, error *err) {
@@ -196,6 +186,7 @@ exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     TRY(probe_outputs(&given->outputs, inputs, err));
     if (self.cases.device)
         parse_device(self.cases.device, &given->settings);
+    adopt_timing(given, self.cases.timing);
 
     if (given->needs_gpu && given->settings.device == DEVICE_HOST)
         return fail(err, EXIT_UNMEASURED,
@@ -203,12 +194,16 @@ exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     if (given->needs_gpu)
         given->settings.device = DEVICE_CUDA;
 
+    given->settings.only_asks = given->dry_run;
+    exit_code code = runner_open(&given->settings, &self.device, err);
     // A dry run can check a GPU's config on a machine that has none, but a shortlist depends on the GPU.
-    if (given->dry_run && !given->shortlist && given->settings.device != DEVICE_AUTO)
+    if (code && given->dry_run && !given->shortlist && given->settings.device != DEVICE_AUTO) {
+        *err = (error){0};
         return draw_up_and_run(&self, given->settings.device == DEVICE_HOST ? TILEMARK_HOST : TILEMARK_CUDA,
                                err);
-    TRY(runner_open(&given->settings, &self.device, err));
-    exit_code code = draw_up_and_run(&self, runner_device(self.device)->kind, err);
+    }
+    TRY(code);
+    code = draw_up_and_run(&self, runner_device(self.device)->kind, err);
     runner_close(self.device);
     return code;
 }

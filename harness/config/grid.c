@@ -30,6 +30,13 @@ exit_code read_layer(const json_source *source, const cJSON *object, layer *read
                                  "\"%s\" and \"%s\" set the same thing; keep one", case_keys[key].name,
                                  case_keys[other].name);
     }
+    const cJSON *node = json_member(object, "cover");
+    double strength = 0;
+    if (node && !(read_number(node, NULL, &strength) && strength >= 1 && strength <= MOST_STRENGTH &&
+                  strength == floor(strength)))
+        return json_fail(source, node, err,
+                         "expected 1, 2 or 3: the number of keys whose values are combined");
+    read->cover = (int)strength;
     return EXIT_PASSED;
 }
 
@@ -63,10 +70,10 @@ static exit_code check_sizes(const grid *made, const layer *entry, error *err) {
         const axis *sizes = axis_of(made, key);
         if (!key_applies(key, made->op))
             continue;
-        if (!sizes)
+        if (!sizes && !made->cover)
             return json_fail(entry->source, entry->object, err, "%s needs \"%s\", \"size\" or \"shapes\"",
                              operations[made->op].name, case_keys[key].name);
-        for (size_t i = 0; sizes->key == KEY_SHAPES && i < sizes->values.count; i++)
+        for (size_t i = 0; sizes && sizes->key == KEY_SHAPES && i < sizes->values.count; i++)
             if (sizes->values.items[i].shape[key - KEY_M] == NO_SIZE)
                 return json_fail(sizes->from->source, sizes->from->keys[KEY_SHAPES], err,
                                  "a %s shape needs three sizes: m, n and k", operations[made->op].name);
@@ -87,6 +94,14 @@ static exit_code make_grid(const layer *const layers[], int64_t block_size, grid
         APPEND(made->axes, next);
         if (made->case_count <= MOST_CASES)
             made->case_count *= next.values.count;
+    }
+    const int strength = layers[layers[LAYER_ENTRY]->cover ? LAYER_ENTRY : LAYER_DEFAULTS]->cover;
+    if (strength && made->case_count <= MOST_CASES) {
+        bool is_set[RESOLVED_KEY_COUNT];
+        for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++)
+            is_set[key] = axis_of(made, key) != NULL;
+        made->cover = make_cover(made->op, is_set, strength);
+        made->case_count *= made->cover->case_count;
     }
     return check_sizes(made, layers[LAYER_ENTRY], err);
 }
@@ -119,15 +134,30 @@ static exit_code check_keys_apply(const layer *const layers[], error *err) {
     return EXIT_PASSED;
 }
 
-exit_code add_grids(const layer *const layers[LAYER_COUNT], const struct request *request, grid_list *grids,
-                    error *err) {
-    const layer *entry = layers[LAYER_ENTRY], *op_from = deciding_layer(layers, LAYER_COUNT, KEY_OP),
-                *block_from = deciding_layer(layers, LAYER_COUNT, KEY_BLOCK_SIZE);
-    if (!op_from)
+exit_code entry_operations(const layer *const layers[LAYER_COUNT], value_list *ops, error *err) {
+    const layer *entry = layers[LAYER_ENTRY], *written = deciding_layer(layers, LAYER_FLAGS, KEY_OP),
+                *deciding = deciding_layer(layers, LAYER_COUNT, KEY_OP);
+    if (!deciding)
         return json_fail(entry->source, entry->object, err, "%s is missing; choose from %s",
                          entry->source->text ? "\"op\"" : "-f", join(key_words(KEY_OP), ", "));
-    value_list ops = {0}, block_sizes = {&(key_value){.whole = DEFAULT_BLOCK_SIZE}, 1};
-    TRY(read_axis(op_from, KEY_OP, 0, &ops, err));
+    value_list wanted = {0}, own = {0};
+    TRY(read_axis(deciding, KEY_OP, 0, &wanted, err));
+    TRY(read_axis(written ? written : deciding, KEY_OP, 0, &own, err));
+    *ops = (value_list){0};
+    for (size_t i = 0; i < own.count; i++)
+        for (size_t j = 0; j < wanted.count; j++)
+            if (own.items[i].whole == wanted.items[j].whole) {
+                APPEND(*ops, own.items[i]);
+                break;
+            }
+    return EXIT_PASSED;
+}
+
+exit_code add_grids(const layer *const layers[LAYER_COUNT], value_list ops, const struct request *request,
+                    grid_list *grids, error *err) {
+    const layer *entry = layers[LAYER_ENTRY],
+                *block_from = deciding_layer(layers, LAYER_COUNT, KEY_BLOCK_SIZE);
+    value_list block_sizes = {&(key_value){.whole = DEFAULT_BLOCK_SIZE}, 1};
     if (block_from)
         TRY(read_axis(block_from, KEY_BLOCK_SIZE, 0, &block_sizes, err));
     TRY(check_keys_apply(layers, err));
@@ -178,11 +208,14 @@ exit_code grid_case(const grid *from, size_t index, test_case *test, error *err)
         set_key(test, next->key, value);
         pad = next->key == KEY_PAD ? value.whole : pad;
     }
+    if (from->cover)
+        apply_cover(from->cover, index % stride, test);
     for (int i = 0; i < operations[from->op].operands; i++) {
         const axis *given = axis_of(from, KEY_LDA + i);
+        const int64_t padding = given ? pad : get_key(test, KEY_LDA + i).whole;
         if (!given || given->key == KEY_PAD)
             set_key(test, KEY_LDA + i,
-                    (key_value){.whole = tight_leading_dimension(&test->problem, (operand)i) + pad});
+                    (key_value){.whole = tight_leading_dimension(&test->problem, (operand)i) + padding});
     }
     test->id = case_id(test);
 
@@ -191,6 +224,8 @@ exit_code grid_case(const grid *from, size_t index, test_case *test, error *err)
     if (!fault)
         return EXIT_PASSED;
     const axis *source = axis_of(from, culprit);
+    if (!source)
+        return fail(err, EXIT_BAD_INPUT, "%s, in %s", fault, test->id);
     return json_fail(source->from->source, source->from->keys[source->key], err, "%s, in %s", fault,
                      test->id);
 }

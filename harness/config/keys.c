@@ -20,38 +20,49 @@ static const char *pattern_word(int index) { return index < pattern_count ? patt
 
 enum { GEMM = 1 << TILEMARK_GEMM, TRSM = 1 << TILEMARK_TRSM };
 
+// Multiples of 128, and then tiny, small and large sizes on both sides of the usual blockings.
+#define SIZE_PROBES                                                                                          \
+    .probes =                                                                                                \
+        "128 256 384 512|1 2 3 4 5 7|8 9 15 16 17 31 32 33 63 64 65 96 127|129 160 192 255 257 383 511 513", \
+    .restricted_by = RESTRICTS_SIZES
+// Tight, out of line with any vector, and in line with most.
+#define PADDING_PROBES .probes = "0|1 3|8 16", .restricted_by = RESTRICTS_PLACEMENT
+
 const case_key case_keys[KEY_COUNT] = {
     [KEY_OP] = {"op", KIND_WORD, FIELD(problem.op), .help = "the operation; also -f", .word = op_word},
     [KEY_PRECISION] = {"precision", KIND_WORD, FIELD(problem.precision), .help = "element type",
-                       .word = precision_word},
-    [KEY_M] = {"m", KIND_WHOLE, FIELD(problem.m), .help = "rows of the result"},
-    [KEY_N] = {"n", KIND_WHOLE, FIELD(problem.n), .help = "columns of the result"},
-    [KEY_K] = {"k", KIND_WHOLE, FIELD(problem.k), .help = "length of the sums", .only = GEMM},
+                       .word = precision_word, .is_covered_apart = true},
+    [KEY_M] = {"m", KIND_WHOLE, FIELD(problem.m), .help = "rows of the result", SIZE_PROBES},
+    [KEY_N] = {"n", KIND_WHOLE, FIELD(problem.n), .help = "columns of the result", SIZE_PROBES},
+    [KEY_K] = {"k", KIND_WHOLE, FIELD(problem.k), .help = "length of the sums", .only = GEMM, SIZE_PROBES},
     [KEY_LAYOUT] = {"layout", KIND_WORD, FIELD(problem.layout), .help = "storage order",
-                    .words = {"col", "row"}},
+                    .words = {"col", "row"}, .is_covered_apart = true},
     [KEY_SIDE] = {"side", KIND_WORD, FIELD(problem.side), .help = "side of A", .only = TRSM,
                   .words = {"L", "R"}},
     [KEY_UPLO] = {"uplo", KIND_WORD, FIELD(problem.uplo), .help = "triangle of A", .only = TRSM,
                   .words = {"L", "U"}},
     [KEY_TRANSA] = {"transa", KIND_WORD, FIELD(problem.transa), .help = "transpose of A",
-                    .words = {"N", "T", "C"}},
+                    .words = {"N", "T", "C"}, .restricted_by = RESTRICTS_TRANSPOSES},
     [KEY_TRANSB] = {"transb", KIND_WORD, FIELD(problem.transb), .help = "transpose of B", .only = GEMM,
-                    .words = {"N", "T", "C"}},
+                    .words = {"N", "T", "C"}, .restricted_by = RESTRICTS_TRANSPOSES},
     [KEY_DIAG] = {"diag", KIND_WORD, FIELD(problem.diag), .help = "non-unit or unit diagonal", .only = TRSM,
                   .words = {"N", "U"}},
     [KEY_ALPHA] = {"alpha", KIND_SCALAR, FIELD(problem.alpha), .help = "1 by default; complex as 1-2i",
                    .initial = 1},
     [KEY_BETA] = {"beta", KIND_SCALAR, FIELD(problem.beta), .help = "0 by default", .only = GEMM},
-    [KEY_LDA] = {"lda", KIND_WHOLE, FIELD(problem.lda), .help = "leading dimension of A; tight by default"},
-    [KEY_LDB] = {"ldb", KIND_WHOLE, FIELD(problem.ldb), .help = "leading dimension of B"},
-    [KEY_LDC] = {"ldc", KIND_WHOLE, FIELD(problem.ldc), .help = "leading dimension of C", .only = GEMM},
+    [KEY_LDA] = {"lda", KIND_WHOLE, FIELD(problem.lda), .help = "leading dimension of A; tight by default",
+                 PADDING_PROBES},
+    [KEY_LDB] = {"ldb", KIND_WHOLE, FIELD(problem.ldb), .help = "leading dimension of B", PADDING_PROBES},
+    [KEY_LDC] = {"ldc", KIND_WHOLE, FIELD(problem.ldc), .help = "leading dimension of C", PADDING_PROBES,
+                 .only = GEMM},
     [KEY_OFFSET_A] = {"offset_a", KIND_WHOLE, FIELD(offset[OPERAND_A]),
-                      .help = "elements from an aligned base to A"},
-    [KEY_OFFSET_B] = {"offset_b", KIND_WHOLE, FIELD(offset[OPERAND_B]), .help = "the same for B"},
+                      .help = "elements from an aligned base to A", .restricted_by = RESTRICTS_PLACEMENT},
+    [KEY_OFFSET_B] = {"offset_b", KIND_WHOLE, FIELD(offset[OPERAND_B]), .help = "the same for B",
+                      .restricted_by = RESTRICTS_PLACEMENT},
     [KEY_OFFSET_C] = {"offset_c", KIND_WHOLE, FIELD(offset[OPERAND_C]), .help = "the same for C",
-                      .only = GEMM},
+                      .restricted_by = RESTRICTS_PLACEMENT, .only = GEMM},
     [KEY_BATCH] = {"batch", KIND_WHOLE, FIELD(problem.batch), .help = "problems in one strided call",
-                   .initial = 1},
+                   .restricted_by = RESTRICTS_BATCHES, .initial = 1},
     [KEY_DATA] = {"data", KIND_WORD, FIELD(data), .help = "data pattern", .word = pattern_word},
     [KEY_SIZE] = {"size", KIND_WHOLE, .help = "m, n and k, all equal", .stands_for = KEY_M},
     [KEY_SHAPES] = {"shapes", KIND_SHAPE, .help = "m, n and k together", .stands_for = KEY_M},

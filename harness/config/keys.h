@@ -43,6 +43,15 @@ typedef enum key_kind { KIND_WORD, KIND_WHOLE, KIND_SCALAR, KIND_SHAPE } key_kin
 // Sizes, leading dimensions, offsets and counts are below 2^31.
 enum { LARGEST_WHOLE = INT32_MAX, DEFAULT_BLOCK_SIZE = 32 };
 
+// What a simple kernel may take only in its plainest form: the first class of each such key's probes.
+typedef enum restriction {
+    RESTRICTS_TRANSPOSES = 1 << 0,
+    RESTRICTS_SIZES = 1 << 1,
+    RESTRICTS_PLACEMENT = 1 << 2,
+    RESTRICTS_BATCHES = 1 << 3,
+    ALL_RESTRICTIONS = (1 << 4) - 1
+} restriction;
+
 typedef struct case_key {
     const char *name;
     key_kind kind;
@@ -53,6 +62,13 @@ typedef struct case_key {
     key_id stands_for;              // Shorthand sets three keys, from this one on.
     const char *words[3];           // In the order of their enumeration; or else
     const char *(*word)(int index); // the same from another table, NULL past its end.
+
+    // For `cover`, which tries every word of a key. Numbers come in classes, with "|" between them and the
+    // smallest of each first; a key without any has those of its kind. A leading dimension's are added to the
+    // tight one.
+    const char *probes;
+    restriction restricted_by;
+    bool is_covered_apart; // Each of its words gets a whole cover.
 } case_key;
 
 extern const case_key case_keys[KEY_COUNT];

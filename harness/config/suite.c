@@ -11,7 +11,8 @@
 
 enum { MOST_GPUS = 1024 };
 
-static const char *top_keys[] = {"name", "cases", "defaults", "variants", "require", "device", "$schema"};
+static const char *top_keys[] = {"name",    "cases",  "defaults", "variants",
+                                 "require", "device", "timing",   "$schema"};
 
 bool parse_device(const char *text, run_settings *into) {
     static const char *const names[] = {
@@ -52,6 +53,9 @@ static exit_code read_variants(const suite *self, const json_source *source, con
     if (!node)
         return EXIT_PASSED;
     TRY(json_read_globs(source, node, globs, err));
+    for (size_t i = 0; i < globs->count; i++)
+        if (contains(self->known_variants, globs->items[i]))
+            globs->items[i] = escaped_glob(globs->items[i]);
     return check_globs(self, source, node, *globs, err);
 }
 
@@ -71,7 +75,7 @@ static exit_code read_request(const suite *self, const layer *from, const char *
 // ---- Entries ----
 
 static exit_code read_object(const json_source *source, const cJSON *object, const layer **read, error *err) {
-    const char *known[KEY_COUNT + 2] = {[KEY_COUNT] = "variants", "thresholds"};
+    const char *known[KEY_COUNT + 3] = {[KEY_COUNT] = "variants", "thresholds", "cover"};
     for (key_id key = 0; key < KEY_COUNT; key++)
         known[key] = case_keys[key].name;
     if (object)
@@ -89,8 +93,12 @@ static exit_code add_entry(suite *self, const layer *defaults, const layer *entr
     append_all(&also_required, wanted.require);
     wanted.require = also_required;
 
-    const layer *layers[LAYER_COUNT] = {defaults, entry, &self->flags};
-    return add_grids(layers, memcpy(allocate(1, sizeof wanted), &wanted, sizeof wanted), &self->grids, err);
+    const suite_entry made = {{defaults, entry, &self->flags},
+                              memcpy(allocate(1, sizeof wanted), &wanted, sizeof wanted)};
+    APPEND(self->entries, made);
+    value_list ops = {0};
+    TRY(entry_operations(made.layers, &ops, err));
+    return add_grids(made.layers, ops, made.request, &self->grids, err);
 }
 
 static request every_variant(void) {
@@ -155,11 +163,26 @@ static exit_code read_device(suite *self, const json_source *source, error *err)
     return EXIT_PASSED;
 }
 
+static exit_code read_timing(suite *self, const json_source *source, error *err) {
+    const cJSON *node = json_member(source->root, "timing");
+    const char *asked = NULL;
+    for (size_t i = 0; node && i < COUNT_OF(timing_mode_names); i++)
+        if (same_word(json_display(node), timing_mode_names[i]))
+            asked = timing_mode_names[i];
+    if (node && !asked)
+        return json_fail(source, node, err,
+                         "unknown timing \"%.60s\"; choose from cold, hot, sustained, none",
+                         json_display(node));
+    self->timing = !self->names.count || self->timing == asked ? asked : NULL;
+    return EXIT_PASSED;
+}
+
 exit_code suite_add_text(suite *self, const char *name, const char *text, size_t length, error *err) {
     json_source *source = allocate(1, sizeof *source);
     TRY(json_parse(name, text, length, NULL, source, err));
     TRY(check_top_keys(source, err));
     TRY(read_device(self, source, err));
+    TRY(read_timing(self, source, err));
     const cJSON *title = json_member(source->root, "name");
     APPEND(self->names, printable(title ? json_display(title) : name));
     return add_entries(self, source, err);
@@ -200,7 +223,26 @@ static exit_code check_flags_apply(const suite *self, error *err) {
     return EXIT_PASSED;
 }
 
+static exit_code impose_operations(suite *self, error *err) {
+    value_list ops = {0};
+    if (self->flags.keys[KEY_OP])
+        TRY(read_values(&self->flag_source, self->flags.keys[KEY_OP], KEY_OP, 0, &ops, err));
+    for (key_value *op = ops.items; op < ops.items + ops.count; op++) {
+        bool found = false;
+        for (size_t i = 0; i < self->grids.count && !found; i++)
+            found = self->grids.items[i].op == op->whole;
+        if (found)
+            continue;
+        APPEND(self->imposed, operations[op->whole].name);
+        for (const suite_entry *next = self->entries.items; next < self->entries.items + self->entries.count;
+             next++)
+            TRY(add_grids(next->layers, (value_list){op, 1}, next->request, &self->grids, err));
+    }
+    return EXIT_PASSED;
+}
+
 exit_code suite_finish(suite *self, error *err) {
+    TRY(impose_operations(self, err));
     TRY(check_flags_apply(self, err));
     self->cases = allocate(self->grids.case_count, sizeof *self->cases);
     lookup by_id = {0};

@@ -22,6 +22,11 @@ typedef struct suite_case {
     } requests;
 } suite_case;
 
+typedef struct suite_entry {
+    const layer *layers[LAYER_COUNT];
+    const request *request;
+} suite_entry;
+
 typedef struct suite {
     suite_case *cases;
     size_t case_count;
@@ -29,8 +34,14 @@ typedef struct suite {
     string_list paths;    // Of the files that were read.
     string_list required; // The configs' `require` globs.
     const char *device;   // What the configs ask for, or NULL.
+    const char *timing;   // What every config asks for, or NULL.
+    string_list imposed;  // The operations of -f that no entry has, and that every entry therefore takes.
 
     // The reader's own state.
+    struct {
+        suite_entry *items;
+        size_t count;
+    } entries;
     string_list known_variants;
     json_source flag_source;
     layer flags;

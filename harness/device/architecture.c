@@ -77,6 +77,21 @@ double peak_gflops(const device_facts *facts, tilemark_unit unit, tilemark_preci
     }
 }
 
+double memory_gb_per_s(const device_facts *facts) {
+    // The memory moves data on both edges of its clock.
+    const double rate = 2 * facts->memory_clock_mhz * facts->memory_bus_bits / 8 / 1e3;
+    return rate > 0 ? rate : NAN;
+}
+
+// GeForce and workstation cards boost to as much as 118% of the clock that they report, and their memory can
+// be overclocked. Integrated GPUs go further, and their reported memory clocks are no guide at all.
+static const double MOST_BOOST = 1.3, MOST_INTEGRATED_BOOST = 2;
+
 double ceiling_gflops(const device_facts *facts) {
-    return device_gflops(facts, generation_of(facts->device.architecture).tensor_f16);
+    return (facts->is_integrated ? MOST_INTEGRATED_BOOST : MOST_BOOST) *
+           device_gflops(facts, generation_of(facts->device.architecture).tensor_f16);
+}
+
+double ceiling_gb_per_s(const device_facts *facts) {
+    return facts->is_integrated ? NAN : MOST_BOOST * memory_gb_per_s(facts);
 }

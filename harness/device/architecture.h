@@ -9,5 +9,9 @@ size_t architecture_shared_bytes(int architecture);
 // The unit's dense rate at the device's highest clock. NaN for an unknown GPU or unit, or one that it lacks.
 double peak_gflops(const device_facts *facts, tilemark_unit unit, tilemark_precision type);
 
-// A rate that no unit of the device can reach, or NaN if the device is unknown.
+// The memory's peak bandwidth, or NaN if it is not known.
+double memory_gb_per_s(const device_facts *facts);
+
+// Rates that no unit of the device can reach, nor its memory, at any clock. NaN if they are not known.
 double ceiling_gflops(const device_facts *facts);
+double ceiling_gb_per_s(const device_facts *facts);

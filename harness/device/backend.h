@@ -1,7 +1,9 @@
 // What the runner needs from a kind of device. A worker opens one device, so a backend's state is its own.
 #pragma once
 
+#include "redrawing.h"
 #include "region.h"
+#include "screening.h"
 #include "tilemark.h"
 
 #include <stdbool.h>
@@ -10,7 +12,8 @@
 typedef struct device_facts {
     tilemark_device device; // As it really is, whatever --as-arch says.
     char name[256];
-    int cores; // Of the host.
+    int cores;          // Of the host.
+    bool is_integrated; // It shares the host's memory, and its clocks are not reported reliably.
     double clock_mhz, memory_clock_mhz, memory_bus_bits, memory_bytes, power_limit_watts;
     char pci_id[32], driver[96];
     int cuda_version, driver_cuda_version, cublas_version[3];
@@ -38,7 +41,14 @@ typedef struct backend {
     void (*gather)(void *packed, const region *from);
     // The first byte that differs from what lay_out wrote, or UNCHANGED. It waits.
     size_t (*find_change)(const region *in, const void *packed, bool ignore_lines);
+    // Changes the packed numbers, and the same ones in the region.
+    void (*redraw)(const region *in, void *packed, const redrawing *how);
+    // An element that seems wrong, or NO_SUSPECT. It waits. NULL on the host, where the oracle is as near.
+    uint64_t (*screen)(const screening *equation);
 
+    // Undoes whatever a variant did to keep its data in the cache. The device must be idle.
+    void (*unpin_cache)(void);
+    // Leaves the cache with nothing of a trial's, and nothing to write back.
     void (*flush_cache)(void);
     // Keeps what is queued next from starting until `resume`, or until a short time has passed.
     void (*hold)(void);

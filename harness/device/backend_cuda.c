@@ -1,6 +1,7 @@
 // A GPU, through the CUDA runtime.
 #include "backend.h"
 
+#include "screen.h"
 #include "stream_tools.h"
 
 #include <cublas_v2.h>
@@ -19,8 +20,10 @@ static struct {
     // It does not wait for the default stream, so work that a variant sends there is out of order and shows.
     cudaStream_t stream;
     cudaEvent_t marks[MAX_MARKS];
-    void *filler;
+    char *filler; // Two of them.
     size_t filler_bytes;
+    bool can_pin;
+    size_t usual_set_aside; // Of the cache, for pinned data.
     unsigned long long *found;
     volatile unsigned *released; // Host memory that the GPU reads.
     unsigned ticket;
@@ -83,6 +86,8 @@ static void describe(int ordinal, device_facts *facts) {
     snprintf(facts->name, sizeof facts->name, "%s", properties.name);
     facts->clock_mhz = attribute(cudaDevAttrClockRate, ordinal) / 1e3;
     facts->memory_clock_mhz = attribute(cudaDevAttrMemoryClockRate, ordinal) / 1e3;
+    facts->is_integrated = properties.integrated;
+    gpu.can_pin = properties.persistingL2CacheMaxSize > 0;
     facts->memory_bus_bits = properties.memoryBusWidth;
     facts->memory_bytes = (double)properties.totalGlobalMem;
     check(cudaDeviceGetPCIBusId(facts->pci_id, sizeof facts->pci_id, ordinal));
@@ -101,7 +106,14 @@ static const char *open_gpu(int ordinal, device_facts *facts, void **stream) {
     for (int i = 0; i < MAX_MARKS; i++)
         check(cudaEventCreate(&gpu.marks[i]));
     gpu.filler_bytes = FLUSH_PASSES * facts->device.l2_bytes;
-    check(cudaMalloc(&gpu.filler, gpu.filler_bytes));
+    check(cudaMalloc((void **)&gpu.filler, 2 * gpu.filler_bytes));
+    check(cudaMemsetAsync(gpu.filler, 0, 2 * gpu.filler_bytes, gpu.stream));
+    // MIG and MPS do not let a process set part of the cache aside.
+    if (gpu.can_pin &&
+        cudaDeviceGetLimit(&gpu.usual_set_aside, cudaLimitPersistingL2CacheSize) != cudaSuccess) {
+        cudaGetLastError();
+        gpu.can_pin = false;
+    }
     check(cudaMalloc((void **)&gpu.found, sizeof *gpu.found));
     check(cudaHostAlloc((void **)&gpu.released, sizeof *gpu.released, cudaHostAllocMapped));
     if (gpu.released)
@@ -121,7 +133,22 @@ static double free_bytes(void) {
     return (double)available;
 }
 
-static void *allocate(size_t bytes) {
+// Mapping memory takes longer than a small case, so a long run keeps its small blocks, in sizes that are
+// powers of two. A short one gets exact sizes, which compute-sanitizer can hold a kernel to.
+enum {
+    EXACT_ALLOCATIONS = 256,
+    MOST_KEPT_BLOCKS = 96,
+    LEAST_KEPT_BYTES = 64 << 10,
+    MOST_KEPT_BYTES = 8 << 20
+};
+
+static struct kept_block {
+    void *memory;
+    size_t bytes;
+    bool is_lent;
+} kept[MOST_KEPT_BLOCKS];
+
+static void *allocate_exactly(size_t bytes) {
     void *memory = NULL;
     if (cudaMalloc(&memory, bytes) == cudaSuccess)
         return memory;
@@ -130,8 +157,31 @@ static void *allocate(size_t bytes) {
     return NULL;
 }
 
+static void *allocate(size_t bytes) {
+    static size_t allocations;
+    if (++allocations <= EXACT_ALLOCATIONS || bytes > MOST_KEPT_BYTES)
+        return allocate_exactly(bytes);
+    size_t rounded = LEAST_KEPT_BYTES;
+    while (rounded < bytes)
+        rounded *= 2;
+    for (struct kept_block *block = kept; block < kept + MOST_KEPT_BLOCKS; block++) {
+        if (!block->memory)
+            *block = (struct kept_block){allocate_exactly(rounded), rounded, false};
+        if (block->bytes == rounded && !block->is_lent) {
+            block->is_lent = block->memory != NULL;
+            return block->memory;
+        }
+    }
+    return allocate_exactly(bytes);
+}
+
 static void release(void *memory, size_t bytes) {
     (void)bytes;
+    for (struct kept_block *block = kept; block < kept + MOST_KEPT_BLOCKS; block++)
+        if (block->memory == memory) {
+            block->is_lent = false;
+            return;
+        }
     check(cudaFree(memory));
 }
 
@@ -151,9 +201,42 @@ static size_t find_change(const region *in, const void *packed, bool ignore_line
     return found;
 }
 
+static void redraw(const region *in, void *packed, const redrawing *how) {
+    check(queue_redraw(gpu.stream, in, packed, how));
+}
+
+static uint64_t screen(const screening *equation) {
+    uint64_t finding = NO_SUSPECT;
+    check(cudaMemsetAsync(gpu.found, 0xFF, sizeof finding, gpu.stream));
+    if (queue_screen(&(tilemark_call){.stream = gpu.stream}, equation, (uint64_t *)gpu.found))
+        check(cudaErrorLaunchFailure);
+    copy(&finding, gpu.found, sizeof finding);
+    return finding;
+}
+
 // ---- Time ----
 
-static void flush_cache(void) { check(cudaMemsetAsync(gpu.filler, 0, gpu.filler_bytes, gpu.stream)); }
+// Lines that were read through a persisting window outlast any flush, and the part of the cache that is set
+// aside for them is lost to other variants.
+static void unpin_cache(void) {
+    if (!gpu.can_pin)
+        return;
+    const cudaStreamAttrValue no_window = {0};
+    size_t set_aside = 0;
+    check(cudaStreamSetAttribute(gpu.stream, cudaStreamAttributeAccessPolicyWindow, &no_window));
+    check(cudaCtxResetPersistingL2Cache());
+    check(cudaDeviceGetLimit(&set_aside, cudaLimitPersistingL2CacheSize));
+    if (set_aside != gpu.usual_set_aside)
+        check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, gpu.usual_set_aside));
+}
+
+// Writing one filler evicts everything, but the timed call would then pay to write those lines back. Reading
+// the other evicts them in turn.
+static void flush_cache(void) {
+    check(cudaMemsetAsync(gpu.filler, 0, gpu.filler_bytes, gpu.stream));
+    check(queue_read(gpu.stream, gpu.filler + gpu.filler_bytes, gpu.filler_bytes, gpu.found));
+}
+
 static void hold(void) { check(queue_hold(gpu.stream, gpu.released, ++gpu.ticket, MOST_HOLD_NS)); }
 static void resume(void) { *gpu.released = gpu.ticket; }
 static void mark(int index) { check(cudaEventRecord(gpu.marks[index], gpu.stream)); }
@@ -178,6 +261,9 @@ const backend cuda_backend = {.count = count,
                               .lay_out = lay_out,
                               .gather = gather,
                               .find_change = find_change,
+                              .redraw = redraw,
+                              .screen = screen,
+                              .unpin_cache = unpin_cache,
                               .flush_cache = flush_cache,
                               .hold = hold,
                               .resume = resume,

@@ -121,12 +121,38 @@ static size_t find_change(const region *in, const void *packed, bool ignore_line
     return found;
 }
 
+__attribute__((always_inline)) static inline void redraw_numbers(const region *in, char *packed,
+                                                                 const redrawing *how, size_t bytes) {
+    for (size_t at = how->first * bytes, end = at + how->count * bytes; at < end;) {
+        char *placed = in->base + line_start(in, at / in->line_bytes) + at % in->line_bytes;
+        for (const size_t line_end = (at / in->line_bytes + 1) * in->line_bytes; at < line_end && at < end;
+             at += bytes, placed += bytes) {
+            uint64_t bits = 0;
+            memcpy(&bits, packed + at, bytes);
+            bits = redrawn(how, at / bytes, bits);
+            memcpy(packed + at, &bits, bytes);
+            memcpy(placed, &bits, bytes);
+        }
+    }
+}
+
+static void redraw(const region *in, void *packed, const redrawing *how) {
+    if (how->number_bytes == sizeof(uint16_t))
+        redraw_numbers(in, packed, how, sizeof(uint16_t));
+    else if (how->number_bytes == sizeof(uint32_t))
+        redraw_numbers(in, packed, how, sizeof(uint32_t));
+    else
+        redraw_numbers(in, packed, how, sizeof(uint64_t));
+}
+
 // ---- Time ----
 
+// The filler is written once, so that its pages are its own, and from then on only read.
 static void flush_cache(void) {
     static volatile char filler[FLUSH_BYTES];
     for (size_t at = 0; at < FLUSH_BYTES; at += CACHE_LINE_BYTES)
-        filler[at]++;
+        if (!filler[at])
+            filler[at] = 1;
 }
 
 static void mark(int index) { marks_s[index] = now_s(); }
@@ -143,6 +169,8 @@ const backend host_backend = {.count = count,
                               .lay_out = lay_out,
                               .gather = gather,
                               .find_change = find_change,
+                              .redraw = redraw,
+                              .unpin_cache = do_nothing,
                               .flush_cache = flush_cache,
                               .hold = do_nothing,
                               .resume = do_nothing,

@@ -3,6 +3,8 @@
 //   | guard band, offset | line | padding | line | padding | ... | line | guard band |
 #pragma once
 
+#include "portable.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,7 +23,7 @@ typedef struct region {
 
 static inline char poison_byte(const region *of, size_t at) { return (char)(of->poison >> at % 4 * 8); }
 
-static inline size_t line_start(const region *of, size_t line) {
+PORTABLE size_t line_start(const region *of, size_t line) {
     return of->first + (line + (of->spare_after ? line / of->spare_after : 0)) * of->pitch_bytes;
 }
 

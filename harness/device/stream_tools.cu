@@ -69,18 +69,23 @@ struct FindChange {
     }
 };
 
+unsigned blocks_for(size_t count) {
+    return static_cast<unsigned>(std::min<size_t>(count / THREADS + 1, MOST_BLOCKS));
+}
+
+__device__ size_t thread_number() { return size_t{blockIdx.x} * THREADS + threadIdx.x; }
+__device__ size_t thread_count() { return size_t{gridDim.x} * THREADS; }
+
 template <class Word, class Visit>
 __global__ void visit_words(Words<Word> words, Visit visit) {
-    for (size_t at = size_t{blockIdx.x} * THREADS + threadIdx.x; at < words.count;
-         at += size_t{gridDim.x} * THREADS)
+    for (size_t at = thread_number(); at < words.count; at += thread_count())
         visit(words, at, words.packed_index(at));
 }
 
 template <class Word, class Visit>
 cudaError_t queue_words(cudaStream_t stream, const region &where, Visit visit) {
     const Words<Word> words(where);
-    const auto blocks = static_cast<unsigned>(std::min<size_t>(words.count / THREADS + 1, MOST_BLOCKS));
-    visit_words<<<blocks, THREADS, 0, stream>>>(words, visit);
+    visit_words<<<blocks_for(words.count), THREADS, 0, stream>>>(words, visit);
     return cudaGetLastError();
 }
 
@@ -89,6 +94,34 @@ cudaError_t queue_visit(cudaStream_t stream, const region &where, Visit visit) {
     const bool whole_words = (where.bytes | where.first | where.line_bytes | where.pitch_bytes) % 4 == 0;
     return whole_words ? queue_words<uint32_t>(stream, where, visit)
                        : queue_words<uint16_t>(stream, where, visit);
+}
+
+template <class Number>
+__global__ void redraw_numbers(region in, Number *packed, redrawing how) {
+    for (size_t index = how.first + thread_number(); index < how.first + how.count; index += thread_count()) {
+        const size_t at = index * sizeof(Number);
+        const size_t placed = in.line_bytes == in.pitch_bytes
+                                  ? in.first + at
+                                  : line_start(&in, at / in.line_bytes) + at % in.line_bytes;
+        *reinterpret_cast<Number *>(in.base + placed) = packed[index] =
+            static_cast<Number>(redrawn(&how, index, packed[index]));
+    }
+}
+
+template <class Number>
+cudaError_t queue_numbers(cudaStream_t stream, const region &in, void *packed, const redrawing &how) {
+    redraw_numbers<<<blocks_for(how.count), THREADS, 0, stream>>>(in, static_cast<Number *>(packed), how);
+    return cudaGetLastError();
+}
+
+__global__ void read_zeros(const uint4 *zeros, size_t count, unsigned long long *unused) {
+    unsigned bits = 0;
+    for (size_t at = thread_number(); at < count; at += thread_count()) {
+        const uint4 words = zeros[at];
+        bits |= words.x | words.y | words.z | words.w;
+    }
+    if (bits)
+        *unused = bits;
 }
 
 __device__ unsigned long long now_ns() {
@@ -116,6 +149,19 @@ cudaError_t queue_gather(cudaStream_t stream, void *packed, const region *from) 
 cudaError_t queue_find_change(cudaStream_t stream, const region *in, const void *packed, bool ignore_lines,
                               unsigned long long *found) {
     return queue_visit(stream, *in, FindChange{packed, ignore_lines, found});
+}
+
+cudaError_t queue_redraw(cudaStream_t stream, const region *in, void *packed, const redrawing *how) {
+    if (how->number_bytes == sizeof(uint16_t))
+        return queue_numbers<uint16_t>(stream, *in, packed, *how);
+    return how->number_bytes == sizeof(uint32_t) ? queue_numbers<uint32_t>(stream, *in, packed, *how)
+                                                 : queue_numbers<uint64_t>(stream, *in, packed, *how);
+}
+
+cudaError_t queue_read(cudaStream_t stream, const void *zeros, size_t bytes, unsigned long long *unused) {
+    const size_t count = bytes / sizeof(uint4);
+    read_zeros<<<blocks_for(count), THREADS, 0, stream>>>(static_cast<const uint4 *>(zeros), count, unused);
+    return cudaGetLastError();
 }
 
 cudaError_t queue_hold(cudaStream_t stream, const volatile unsigned *released, unsigned ticket,

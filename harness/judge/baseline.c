@@ -176,6 +176,10 @@ const char *baseline_objection(const result *run, const result *baseline, const 
     return NULL;
 }
 
+static bool left_cache_dirty(const result *of) {
+    return strcmp(json_text(of->method, "timing"), "cold") == 0 && !json_member(of->method, "cache");
+}
+
 void judge_against_baselines(const result *run, const criteria *by, verdict *to) {
     history_list pool = {0};
     lookup by_key = {0}, cases = {0};
@@ -186,6 +190,14 @@ void judge_against_baselines(const result *run, const criteria *by, verdict *to)
             add_finding(to, FINDING_INCOMPARABLE, NULL, 0, objection);
         else
             pool_baseline(&by->baselines[i], by, &by_key, &pool);
+        if (!objection && left_cache_dirty(run) != left_cache_dirty(&by->baselines[i]))
+            APPEND(
+                to->notices,
+                format(
+                    "%s was timed with a dirty L2 cache, which adds up to a third to cases that are bound by "
+                    "memory; %s",
+                    left_cache_dirty(run) ? "this result" : format("the baseline %s", by->baselines[i].path),
+                    left_cache_dirty(run) ? "run it again" : "renew the baseline"));
     }
 
     side now = {run, index_rows(run)};

@@ -3,6 +3,7 @@
 
 #include "results/query.h"
 #include "rules.h"
+#include "support/json.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -14,13 +15,46 @@ static finding_kind failure_kind(row_status status) {
     return status == ROW_CRASHED ? FINDING_CRASHED : FINDING_TIMEOUT;
 }
 
+enum { MOST_REASONS = 3 };
+
+static bool is_named_plan(string_list globs, const result_row *row) {
+    (void)globs;
+    return row->plan;
+}
+
+static bool is_named_variant(string_list globs, const result_row *row) {
+    return any_glob_names(globs, row->variant);
+}
+
+static bool is_named_plugin(string_list globs, const result_row *row) {
+    (void)globs;
+    return row->plugin;
+}
+
+// A peer that ran must not vouch for what the user asked about. Returns whether it made a finding.
+static bool none_ran(const result *run, const char *what, bool (*is_named)(string_list, const result_row *),
+                     verdict *to) {
+    const string_list globs = json_strings(run->selection, "variants");
+    string_list reasons = {0};
+    FOR_EACH_ROW(row, run) {
+        if (!is_named(globs, row))
+            continue;
+        if (row->outcome.status != ROW_SKIPPED)
+            return false;
+        if (reasons.count < MOST_REASONS && !contains(reasons, row->outcome.reason))
+            APPEND(reasons, row->outcome.reason);
+    }
+    if (reasons.count)
+        add_finding(to, FINDING_NOTHING_RAN, NULL, 0,
+                    format("every %s was skipped: %s", what, join(reasons, "; ")));
+    return reasons.count > 0;
+}
+
 static void judge_statuses(const result *run, verdict *to) {
-    size_t ran = 0, plans = 0, plans_ran = 0;
+    size_t ran = 0;
     FOR_EACH_ROW(row, run) {
         const outcome *got = &row->outcome;
         ran += got->status != ROW_SKIPPED;
-        plans += row->plan;
-        plans_ran += row->plan && got->status != ROW_SKIPPED;
         if (row_failed(row))
             add_finding(to, failure_kind(got->status), row, 0, got->reason);
         else if (got->status == ROW_SKIPPED && row->required)
@@ -31,8 +65,11 @@ static void judge_statuses(const result *run, verdict *to) {
     else if (!ran)
         add_finding(to, FINDING_NOTHING_RAN, NULL, 0,
                     run->row_count ? "every row was skipped" : "there are no rows");
-    else if (plans && !plans_ran)
-        add_finding(to, FINDING_NOTHING_RAN, NULL, 0, "every plan that --plan names was skipped");
+    // A variant's cases may all lie in other shards, so the merged result is the one to judge.
+    else if (!none_ran(run, "plan that --plan names", is_named_plan, to) &&
+             !json_member(run->selection, "shard") &&
+             !none_ran(run, "variant that --variant names", is_named_variant, to))
+        none_ran(run, "variant from --plugin", is_named_plugin, to);
 }
 
 static void judge_damage(const result *file, verdict *to) {

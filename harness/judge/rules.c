@@ -6,12 +6,12 @@
 #include "support/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 // What one rule found to judge, over the whole result.
 typedef struct reach {
     const threshold_rule *rule;
     bool covers_a_row, judged_a_row;
-    size_t rows_without_peer; // Timed, but with no speed-up for it to judge.
 } reach;
 
 typedef struct reach_list {
@@ -59,8 +59,11 @@ static void apply_rule(const threshold_rule *rule, const result_row *row, verdic
                     format("host time %.4g us is above max_host_us %g", got->host_us, rule->max_host_us));
 }
 
-// Results from before the host was timed have a time and a speed-up without their counterparts.
-static void require_host_figures(const threshold_rule *rule, const result_row *row, verdict *to) {
+// A timed row may lack its peer. Results from before the host was timed have a time and a speed-up without
+// their counterparts.
+static void require_figures(const threshold_rule *rule, const result_row *row, verdict *to) {
+    if (needs_a_peer(rule) && isnan(row->speedup))
+        add_finding(to, FINDING_NOT_TIMED, row, 0, "has no speed-up to judge, since its peer was not timed");
     if (!isnan(rule->max_host_us) && isnan(row->outcome.host_us))
         add_finding(to, FINDING_NOT_TIMED, row, 0, "has no host_us for max_host_us to judge; run it again");
     if (!isnan(rule->min_loop_speedup) && isnan(row->loop_speedup) && !isnan(row->speedup))
@@ -68,12 +71,28 @@ static void require_host_figures(const threshold_rule *rule, const result_row *r
                     "has no loop_speedup for min_loop_speedup to judge; run it again");
 }
 
+static bool was_too_slow_to_run(const result_row *row) {
+    return row->outcome.status == ROW_SKIPPED &&
+           strncmp(row->outcome.reason, TOO_SLOW_TO_RUN, strlen(TOO_SLOW_TO_RUN)) == 0;
+}
+
+// All that is known of its speed is that it is below what would have finished in time.
+static void judge_too_slow(const result *run, const threshold_rule *rule, const result_row *row,
+                           verdict *to) {
+    const double most_gflops =
+        problem_flops(&row->test->problem) / json_number(run->method, "timeout_s") / 1e9;
+    if (most_gflops <= rule->min_gflops)
+        add_finding(to, FINDING_TOO_SLOW, row, 1,
+                    format("%s, and so is below min_gflops %g", row->outcome.reason, rule->min_gflops));
+    else
+        add_finding(to, FINDING_NOT_TIMED, row, 0,
+                    format("%s, so its speed was not judged; raise --timeout", row->outcome.reason));
+}
+
 // A row that failed has a finding of its own, and so counts as judged.
 static bool can_judge(const threshold_rule *rule, const result_row *row) {
     if (row->outcome.status != ROW_PASS)
-        return row_failed(row);
-    if (needs_a_peer(rule))
-        return row_timed(row) && !isnan(row->speedup);
+        return row_failed(row) || (sets_a_speed(rule) && was_too_slow_to_run(row));
     return row_timed(row) || (!sets_a_speed(rule) && !isnan(rule->max_error));
 }
 
@@ -97,10 +116,6 @@ static void note_idle_rules(const result *run, const reach_list *all, verdict *t
         bool on_speed = sets_a_speed(of->rule), here = rule_covers_device(of->rule, device_name(run));
         speed_here = speed_here || (on_speed && here);
         speed_elsewhere = speed_elsewhere || (on_speed && !here);
-        if (of->judged_a_row && of->rows_without_peer)
-            APPEND(to->notices,
-                   format("the threshold at %s judged no speed-up on %s whose peer was not timed",
-                          of->rule->origin, counted(of->rows_without_peer, "row")));
         if (of->judged_a_row)
             continue;
         if (on_speed && here && (of->covers_a_row || !narrowed || !of->rule->variants.count))
@@ -129,10 +144,10 @@ void judge_thresholds(const result *run, verdict *to) {
             of->judged_a_row = of->judged_a_row || can_judge(rule, row);
             if (row->outcome.status == ROW_PASS)
                 apply_rule(rule, row, to);
-            if (row_timed(row)) {
-                require_host_figures(rule, row, to);
-                of->rows_without_peer += needs_a_peer(rule) && isnan(row->speedup);
-            }
+            if (row_timed(row))
+                require_figures(rule, row, to);
+            else if (sets_a_speed(rule) && was_too_slow_to_run(row))
+                judge_too_slow(run, rule, row, to);
         }
     }
     note_idle_rules(run, &rules, to);

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_NAMES = 4, MOST_REASONS = 12 };
+enum { MOST_NAMES = 4, MOST_REASONS = 12, MOST_UNTIMED_ROWS = 500 };
 
 #define HOST_BOUND_MARK "*"
 
@@ -51,10 +51,10 @@ static const char *host_time(const result_row *row) {
 }
 
 static table rows_table(const result *run) {
-    static const char *titles[] = {"case",        "variant",  "status",    ">time us",
-                                   ">noise",      ">GFLOPS",  ">speed-up", ">host us",
-                                   ">in a loop",  ">of peak", ">GFLOPS/W", ">MHz",
-                                   ">test ratio", ">limit",   "kernel",    "throttled"};
+    static const char *titles[] = {"case",      "variant",   "status",   ">time us",    ">noise",
+                                   ">GFLOPS",   ">speed-up", ">host us", ">in a loop",  ">of peak",
+                                   ">of bound", ">GFLOPS/W", ">MHz",     ">test ratio", ">limit",
+                                   "kernel",    "throttled"};
     table grid = {.titles = {titles, COUNT_OF(titles)}};
     FOR_EACH_ROW(row, run) {
         const outcome *got = &row->outcome;
@@ -71,6 +71,7 @@ static table rows_table(const result *run) {
             host_time(row),
             loop_ratio(row->loop_speedup, row->speedup),
             as_percent(got->percent_of_peak),
+            as_percent(got->percent_of_bound),
             figure(got->gflops_per_watt, 3),
             figure(got->clock_mhz, 3),
             figure(got->error_ratio, 2),
@@ -99,7 +100,6 @@ typedef struct group {
     const result_row *first;
     size_t row_count;
     geometric_mean speedup, loop_speedup;
-    string_list variants;
 } group;
 
 typedef struct group_list {
@@ -117,8 +117,6 @@ static void add_to_group(group_list *groups, const char *key, const result_row *
     found->row_count++;
     mean_add(&found->speedup, row->speedup);
     mean_add(&found->loop_speedup, row->loop_speedup);
-    if (!contains(found->variants, row->variant))
-        APPEND(found->variants, row->variant);
 }
 
 static void add_speedups(table *grid, const group *of) {
@@ -153,23 +151,41 @@ static void view_speedups(document *page, const result *run) {
     add_table(page, grid);
 }
 
+void add_reason(reason_list *to, const char *reason, const char *variant) {
+    shared_reason *known = lookup_find(&to->by_text, reason);
+    if (!known) {
+        APPEND(*to, known = allocate(1, sizeof *known));
+        known->text = copy_text(reason);
+        *lookup_slot(&to->by_text, known->text) = known;
+    }
+    known->row_count++;
+    if (!contains(known->variants, variant))
+        APPEND(known->variants, variant);
+}
+
+string_list reason_lines(const reason_list *reasons) {
+    string_list lines = {0};
+    for (size_t i = 0; i < reasons->count && i < MOST_REASONS; i++) {
+        const shared_reason *of = reasons->items[i];
+        APPEND(lines, format("%s of %s: %s", counted(of->row_count, "row"), some_of(of->variants), of->text));
+    }
+    if (reasons->count > MOST_REASONS)
+        APPEND(lines,
+               format("and %s in the result file", counted(reasons->count - MOST_REASONS, "more reason")));
+    return lines;
+}
+
 static void view_skipped(document *page, const result *run) {
-    group_list groups = {0};
+    reason_list reasons = {0};
     FOR_EACH_ROW(row, run) {
         if (row->outcome.status == ROW_SKIPPED)
-            add_to_group(&groups, row->outcome.reason, row);
+            add_reason(&reasons, row->outcome.reason, row->variant);
     }
-    if (groups.count)
+    const string_list lines = reason_lines(&reasons);
+    if (lines.count)
         add_passage(page, PASSAGE_HEADING, "Skipped");
-    for (size_t i = 0; i < groups.count && i < MOST_REASONS; i++) {
-        const group *of = groups.items[i];
-        add_passage(page, PASSAGE_ITEM,
-                    format("%s of %s: %s", counted(of->row_count, "row"), some_of(of->variants),
-                           of->first->outcome.reason));
-    }
-    if (groups.count > MOST_REASONS)
-        add_passage(page, PASSAGE_ITEM,
-                    format("and %s in the result file", counted(groups.count - MOST_REASONS, "more reason")));
+    for (size_t i = 0; i < lines.count; i++)
+        add_passage(page, PASSAGE_ITEM, lines.items[i]);
 }
 
 void view_summary(document *page, const result *run) {
@@ -177,11 +193,25 @@ void view_summary(document *page, const result *run) {
     view_skipped(page, run);
 }
 
+static bool is_long_and_untimed(const result *run) {
+    size_t listed = 0;
+    FOR_EACH_ROW(row, run) {
+        if (row_timed(row))
+            return false;
+        listed += row->outcome.status != ROW_SKIPPED;
+    }
+    return listed > MOST_UNTIMED_ROWS;
+}
+
 void view_result(document *page, const result *run, const verdict *found) {
     if (ran_on_host(run))
         add_passage(page, PASSAGE_PARAGRAPH, NO_GPU_NOTICE);
     view_conditions(page, run);
-    view_rows(page, run);
+    if (is_long_and_untimed(run))
+        add_passage(page, PASSAGE_PARAGRAPH,
+                    "No row has a time, and there are too many to list. The result file has them all.");
+    else
+        view_rows(page, run);
     view_summary(page, run);
     view_verdict(page, run, found);
     if (ran_on_host(run))

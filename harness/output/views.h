@@ -4,6 +4,7 @@
 #include "document.h"
 #include "judge/comparison.h"
 #include "judge/verdict.h"
+#include "support/lookup.h"
 
 #define NO_GPU_NOTICE                                                                                        \
     "No GPU was used: on the host, kernels are checked in the emulator and never timed. Times are the "      \
@@ -28,3 +29,20 @@ void view_comparison_rows(document *page, const comparison *joined);
 // The same as data: objects with flat "rows", whose keys are listed in "columns".
 cJSON *verdict_json(const verdict *found);
 cJSON *comparison_json(const comparison *joined);
+
+// Why rows were skipped: each reason once, in the order that it first appeared.
+typedef struct shared_reason {
+    const char *text;
+    size_t row_count;
+    string_list variants;
+} shared_reason;
+
+typedef struct reason_list {
+    shared_reason **items;
+    size_t count;
+    lookup by_text;
+} reason_list;
+
+void add_reason(reason_list *to, const char *reason, const char *variant);
+// The first few, each with its count of rows and its variants.
+string_list reason_lines(const reason_list *reasons);

@@ -27,6 +27,8 @@ const row_field row_fields[] = {
     {"throttle_reasons", TEXT(outcome.throttle_reasons)},
     {"host_us", NUMBER(outcome.host_us)},
     {"loop_speedup", NUMBER(loop_speedup)},
+    {"percent_of_bound", NUMBER(outcome.percent_of_bound)},
+    {"inputs_key", TEXT(outcome.inputs_key)},
 };
 const size_t row_field_count = COUNT_OF(row_fields);
 

@@ -5,10 +5,15 @@
 #include "support/memory.h"
 #include "write.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
+
+enum { MOST_LOCK_ATTEMPTS = 200, LOCK_PAUSE_US = 10000 };
 
 static const off_t tail_length = sizeof RESULT_TAIL - 1;
 
@@ -26,8 +31,9 @@ static const char *move_to_backup(const char *file) {
     return rename(file, backup) == 0 ? backup : NULL;
 }
 
-exit_code journal_open(journal *self, const char *path, bool keep_older, const result *run, error *err) {
+static exit_code take_path(journal *self, const char *path, bool keep_older, const result *run, error *err) {
     const char *file = resolved_path(path);
+    TRY(refuse_if_claimed(path, err));
     *self = (journal){.path = path, .rows_saved = run->row_count};
     output_file fresh;
     TRY(output_open(path, &fresh, err));
@@ -40,7 +46,25 @@ exit_code journal_open(journal *self, const char *path, bool keep_older, const r
 
     self->descriptor = open(file, O_WRONLY | O_CLOEXEC);
     self->tail_at = lseek(self->descriptor, -tail_length, SEEK_END);
-    return self->tail_at < 0 ? cannot_write(path, err) : EXIT_PASSED;
+    if (self->tail_at < 0)
+        return cannot_write(path, err);
+    claim_file(self->descriptor);
+    return EXIT_PASSED;
+}
+
+// The file is replaced before it can be claimed, so runs that start together take turns by locking its
+// folder.
+exit_code journal_open(journal *self, const char *path, bool keep_older, const result *run, error *err) {
+    const int folder = open(dirname(copy_text(resolved_path(path))), O_RDONLY | O_CLOEXEC);
+    // A script may hold the same lock for as long as it runs.
+    for (int attempt = 0;
+         attempt < MOST_LOCK_ATTEMPTS && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         attempt++)
+        usleep(LOCK_PAUSE_US);
+    const exit_code code = take_path(self, path, keep_older, run, err);
+    if (folder >= 0)
+        close(folder);
+    return code;
 }
 
 static bool write_at(int descriptor, const char *text, size_t length, off_t at) {
@@ -75,8 +99,9 @@ exit_code journal_append(journal *self, const result *run, error *err) {
 }
 
 exit_code journal_finish(journal *self, const result *run, error *err) {
+    const exit_code code = replace_file(self->path, run, err);
     close(self->descriptor);
-    TRY(replace_file(self->path, run, err));
+    TRY(code);
     if (self->backup)
         unlink(self->backup);
     return EXIT_PASSED;

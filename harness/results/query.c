@@ -60,8 +60,12 @@ void set_speedups(result_row *rows, size_t count) {
 const char *repeat_command(const result *from, const result_row *row) {
     string_list words = case_flags(row->test);
     APPEND(words, row->plan ? "--plan" : "--variant");
-    APPEND(words, row->variant);
+    APPEND(words, as_typed_glob(row->variant));
     append_all(&words, from->setting_arguments);
+    if (*row->outcome.inputs_key && !contains(words, row->outcome.inputs_key)) {
+        APPEND(words, "--inputs-key");
+        APPEND(words, row->outcome.inputs_key);
+    }
     return format("tilemark run %s", shell_command(words));
 }
 

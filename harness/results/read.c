@@ -33,6 +33,11 @@ static exit_code require(const json_source *source, const cJSON *object, const c
                      member ? "of the wrong type" : "missing");
 }
 
+static exit_code check_type(const json_source *source, const cJSON *object, const char *name,
+                            cJSON_bool (*has_type)(const cJSON *), error *err) {
+    return member_of(object, name) ? require(source, object, name, has_type, err) : EXIT_PASSED;
+}
+
 // ---- Rows ----
 
 static exit_code read_case(const json_source *source, const cJSON *object, test_case *test, error *err) {
@@ -98,9 +103,12 @@ static exit_code read_row(const json_source *source, const cJSON *object, result
     test_case *test = allocate(1, sizeof *test);
     TRY(read_case(source, object, test, err));
     *row = blank_row(test, copy_text(json_text(object, "variant")));
-    row->plan = cJSON_IsTrue(member_of(object, "plan"));
-    row->peer = cJSON_IsTrue(member_of(object, "peer"));
-    row->required = cJSON_IsTrue(member_of(object, "required"));
+    const char *const marks[] = {"plan", "plugin", "peer", "required"};
+    bool *const values[] = {&row->plan, &row->plugin, &row->peer, &row->required};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        TRY(check_type(source, object, marks[i], cJSON_IsBool, err));
+        *values[i] = cJSON_IsTrue(member_of(object, marks[i]));
+    }
     TRY(read_fields(source, object, row, err));
     TRY(read_samples(source, member_of(object, "samples_us"), &row->outcome, err));
     TRY(read_status(source, object, &row->outcome, err));
@@ -151,6 +159,11 @@ static exit_code read_head(const json_source *source, result *into, error *err) 
     TRY(require(source, into->device, "kind", cJSON_IsString, err));
     TRY(require(source, into->device, "name", cJSON_IsString, err));
     TRY(require(source, into->method, "timing", cJSON_IsString, err));
+
+    TRY(check_type(source, root, "row_count", cJSON_IsNumber, err));
+    TRY(check_type(source, root, "name", cJSON_IsString, err));
+    TRY(check_type(source, root, "started", cJSON_IsString, err));
+    TRY(check_type(source, root, "command", cJSON_IsObject, err));
 
     into->complete = cJSON_IsTrue(member_of(root, "complete"));
     into->name = json_text(root, "name");

@@ -6,6 +6,7 @@
 #include "fields.h"
 #include "support/memory.h"
 
+#include <errno.h>
 #include <math.h>
 
 cJSON *measured_json(double value) {
@@ -29,6 +30,7 @@ static void add_fields(cJSON *object, const result_row *row) {
 }
 
 cJSON *row_json(const result_row *row) {
+    errno = 0;
     cJSON *object = cJSON_CreateObject();
     add_text(object, "case", row->test->id);
     for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++)
@@ -37,6 +39,8 @@ cJSON *row_json(const result_row *row) {
     add_text(object, "variant", row->variant);
     if (row->plan)
         cJSON_AddTrueToObject(object, "plan");
+    if (row->plugin)
+        cJSON_AddTrueToObject(object, "plugin");
     if (row->peer)
         cJSON_AddTrueToObject(object, "peer");
     if (row->required)
@@ -48,11 +52,12 @@ cJSON *row_json(const result_row *row) {
     cJSON *samples = row->outcome.sample_count ? cJSON_AddArrayToObject(object, "samples_us") : NULL;
     for (int i = 0; i < row->outcome.sample_count; i++)
         cJSON_AddItemToArray(samples, measured_json(row->outcome.samples_us[i]));
-    return object;
+    // cJSON leaves out a member that it has no memory for.
+    return or_out_of_memory(errno == ENOMEM ? NULL : object);
 }
 
 void write_json(FILE *out, const cJSON *tree) {
-    char *text = cJSON_PrintUnformatted(tree);
+    char *text = tree ? or_out_of_memory(cJSON_PrintUnformatted(tree)) : NULL;
     fputs(text ? text : "{}", out);
     cJSON_free(text);
 }

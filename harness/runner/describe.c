@@ -56,8 +56,7 @@ cJSON *describe_device(const device_facts *facts) {
     add_if_known(device, "multiprocessors", facts->device.multiprocessors);
     add_if_known(device, "clock_mhz", facts->clock_mhz);
     add_if_known(device, "memory_clock_mhz", facts->memory_clock_mhz);
-    // The memory moves data on both edges of its clock.
-    add_if_known(device, "memory_gb_per_s", 2 * facts->memory_clock_mhz * facts->memory_bus_bits / 8 / 1e3);
+    add_if_known(device, "memory_gb_per_s", memory_gb_per_s(facts));
     add_if_known(device, "l2_bytes", (double)facts->device.l2_bytes);
     add_if_known(device, "shared_bytes", (double)facts->device.shared_bytes);
     add_if_known(device, "power_limit_watts", facts->power_limit_watts);
@@ -108,9 +107,13 @@ cJSON *describe_method(const run_settings *settings) {
     cJSON *method = cJSON_CreateObject();
     cJSON_AddStringToObject(method, "timing",
                             timing_mode_names[takes_times(settings) ? settings->timing : TIMING_NONE]);
+    if (takes_times(settings) && settings->timing == TIMING_COLD)
+        cJSON_AddStringToObject(method, "cache", "clean");
     cJSON_AddStringToObject(method, "check", check_mode_names[settings->check]);
     // As text, because a JSON number would lose a large seed's last digits.
     add_text(method, "seed", "%" PRIu64, settings->seed);
+    if (settings->inputs_key)
+        add_text(method, "inputs_key", "%" PRIu64, settings->inputs_key);
     cJSON_AddNumberToObject(method, "timeout_s", settings->timeout_s);
     add_if_known(method, "as_arch", settings->as_architecture);
     if (settings->profile)

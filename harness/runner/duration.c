@@ -10,8 +10,8 @@ static const double NUMBERS_PER_S = 1e9, ORACLE_FLOPS_PER_S = 1e11, FAST_CHECK_S
 static const double GPU_FLOPS_PER_S = 3e13, TENSOR_FLOPS_PER_S = 3e14, EMULATED_FLOPS_PER_S = 2e8;
 // However small, each matrix of a batch starts a block of fibers.
 static const double EMULATED_BLOCK_S = 1e-4;
-// The first call and the last, which are checked; and with them the warm-up and the samples.
-enum { CHECKED_CALLS = 2, TIMED_CALLS = 10 };
+// Calls in the emulator; the untimed ones elsewhere; and those with the warm-up and the samples.
+enum { EMULATED_CALLS = 2, CHECKED_CALLS = 4, TIMED_CALLS = 12 };
 
 // Real numbers in all the operands, which are filled, copied and compared.
 static double operand_numbers(const tilemark_problem *problem) {
@@ -27,7 +27,7 @@ static double calls_s(const tilemark_variant *row, const tilemark_problem *probl
                       const run_settings *settings) {
     const double flops = problem_flops(problem);
     if (row->flags & TILEMARK_EMULATED)
-        return CHECKED_CALLS * (flops / EMULATED_FLOPS_PER_S + (double)problem->batch * EMULATED_BLOCK_S);
+        return EMULATED_CALLS * (flops / EMULATED_FLOPS_PER_S + (double)problem->batch * EMULATED_BLOCK_S);
     const double gpu_rate =
         precisions[problem->precision].on_tensor_cores ? TENSOR_FLOPS_PER_S : GPU_FLOPS_PER_S;
     const double call_s = flops / (row->device == TILEMARK_HOST ? ORACLE_FLOPS_PER_S : gpu_rate);

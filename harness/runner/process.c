@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WATCH_INTERVAL_MS = 50 };
+enum { WATCH_INTERVAL_MS = 50, MOST_DYING_MS = 5000 };
 static const double MOST_START_S = 120, MOST_STOP_S = 30;
 
 static _Noreturn void become_worker(const run_settings *settings, int channel, watch *shared, pid_t parent) {
@@ -25,9 +25,11 @@ static _Noreturn void become_worker(const run_settings *settings, int channel, w
     if (getppid() != parent)
         _exit(0);
     // A fault must end the worker, whatever handlers the parent has. A request to stop is the parent's to act
-    // on, and must not look like a variant's crash.
+    // on, and must not look like a variant's crash. Nor must a message that nobody reads any more.
     for (int number = 1; number <= SIGSYS; number++)
-        signal(number, number == SIGINT || number == SIGTERM || number == SIGHUP ? SIG_IGN : SIG_DFL);
+        signal(number, number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGPIPE
+                           ? SIG_IGN
+                           : SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     // What a variant prints must not end up in a result on standard output.
     dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -92,6 +94,17 @@ hearing process_listen(process *self, void *message, size_t bytes) {
         }
     }
     return receive_message(self->channel, message, bytes) ? HEARD : WORKER_DIED;
+}
+
+bool was_killed_from_outside(const process *self) {
+    // Its channel closes a little before it can be waited for.
+    siginfo_t ending = {0};
+    for (int waited_ms = 0; waited_ms < MOST_DYING_MS && ending.si_pid == 0; waited_ms++)
+        if (waitid(P_PID, (id_t)self->id, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid == 0)
+            usleep(1000);
+    const int number = ending.si_pid && ending.si_code != CLD_EXITED ? ending.si_status : 0;
+    return number == SIGKILL || number == SIGQUIT || number == SIGUSR1 || number == SIGUSR2 ||
+           number == SIGXCPU;
 }
 
 void process_kill(process *self, char *ending, size_t size) {

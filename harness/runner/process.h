@@ -19,6 +19,9 @@ typedef enum hearing { HEARD, WORKER_DIED, WORKER_OVERDUE } hearing;
 // Waits for a message, but not past the deadline of a call in progress.
 hearing process_listen(process *self, void *message, size_t bytes);
 
+// Of a worker that has died: whether by a signal that no fault of its own raises.
+bool was_killed_from_outside(const process *self);
+
 // Ends the worker at once, if it still runs, and describes how it ended.
 void process_kill(process *self, char *ending, size_t size);
 

@@ -32,7 +32,7 @@ static exit_code start_worker(runner *self, error *err) {
 }
 
 exit_code runner_open(const run_settings *settings, runner **opened, error *err) {
-    if (!IS_OPTIMISED && takes_times(settings))
+    if (!IS_OPTIMISED && takes_times(settings) && !settings->hides_times && !settings->only_asks)
         return fail(err, EXIT_UNMEASURED,
                     "this is a debug build, so its times would mislead; build with --buildtype=release, or "
                     "check without timing with --timing none");
@@ -100,6 +100,8 @@ typedef struct errand {
     const tilemark_variant **pending;
     size_t pending_count;
     outcome *outcomes;
+    int kills; // Of workers, from outside.
+    int last_kills_suspect;
 } errand;
 
 static bool is_pending(const errand *task, int variant) {
@@ -132,10 +134,21 @@ static hearing hand_over(process *worker, errand *task) {
     }
 }
 
-// Ends a lost worker, and charges the loss to the variant that it called last.
+// Ends a lost worker, and charges the loss to the variant that it called last. One that was killed from
+// outside is charged only if the same happens again in the same variant's call, as when that takes all the
+// memory.
 static void charge_loss(runner *self, errand *task, hearing heard, char *ending, size_t size) {
     const int suspect = self->worker.watch->suspect;
+    const bool in_a_call = isfinite(self->worker.watch->deadline_s),
+               from_outside = heard == WORKER_DIED && was_killed_from_outside(&self->worker);
     process_kill(&self->worker, ending, size);
+    if (from_outside) {
+        const bool is_repeat = task->kills++ > 0 && in_a_call && suspect == task->last_kills_suspect;
+        task->last_kills_suspect = in_a_call ? suspect : NO_VARIANT;
+        if (!is_repeat)
+            return;
+        task->kills = 0;
+    }
     if (!is_pending(task, suspect))
         return;
     outcome lost = blank_outcome(heard == WORKER_OVERDUE ? ROW_TIMEOUT : ROW_CRASHED);
@@ -154,11 +167,18 @@ static exit_code run_pending(runner *self, errand *task, error *err) {
         if (fresh && start_worker(self, err) != EXIT_PASSED)
             return EXIT_UNMEASURED;
         const size_t pending_before = task->pending_count;
+        const int kills_before = task->kills;
         const hearing heard = hand_over(&self->worker, task);
         char ending[128] = "lost its way";
         if (heard != HEARD)
             charge_loss(self, task, heard, ending, sizeof ending);
-        if (task->pending_count == pending_before && (fresh || heard == HEARD))
+        if (task->kills > 1)
+            return fail(err, EXIT_UNMEASURED,
+                        "the worker process was killed twice from outside, perhaps for lack of memory: it %s",
+                        ending);
+        if (task->kills > kills_before)
+            fprintf(stderr, "tilemark: the worker process %s, so the case runs again\n", ending);
+        else if (task->pending_count == pending_before && (fresh || heard == HEARD))
             return fail(err, EXIT_UNMEASURED, "the worker process %s while it prepared a case", ending);
     }
     return EXIT_PASSED;
@@ -167,7 +187,8 @@ static exit_code run_pending(runner *self, errand *task, error *err) {
 exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *err) {
     if (work->variant_count == 0)
         return EXIT_PASSED;
-    errand task = {work, calloc(work->variant_count, sizeof(void *)), work->variant_count, outcomes};
+    errand task = {work, calloc(work->variant_count, sizeof(void *)), work->variant_count,
+                   .outcomes = outcomes};
     if (!task.pending)
         return fail(err, EXIT_UNMEASURED, "out of memory");
     memcpy(task.pending, work->variants, work->variant_count * sizeof(void *));

@@ -4,10 +4,13 @@
 #include "pattern.h"
 #include "variants/mutants/mutants.h"
 
+#include <math.h>
 #include <string.h>
 
 // Far longer than any call but the one that never ends.
 static const double PATIENT_S = 60, IMPATIENT_S = 2;
+// A short cut that paid would take half the time or less.
+static const double LEAST_SHARE_OF_TWIN = 0.75;
 
 typedef struct session {
     run_settings settings;
@@ -17,12 +20,15 @@ typedef struct session {
 } session;
 
 // Most mutants share one runner. The few that need other settings get another.
-static exit_code use_settings(session *self, check_mode check, double timeout_s, error *err) {
-    if (self->runner && self->settings.check == check && self->settings.timeout_s == timeout_s)
+static exit_code use_settings(session *self, check_mode check, timing_mode timing, double timeout_s,
+                              error *err) {
+    if (self->runner && self->settings.check == check && self->settings.timing == timing &&
+        self->settings.timeout_s == timeout_s)
         return EXIT_PASSED;
     runner_close(self->runner);
     self->runner = NULL;
     self->settings.check = check;
+    self->settings.timing = timing;
     self->settings.timeout_s = timeout_s;
     return runner_open(&self->settings, &self->runner, err);
 }
@@ -34,8 +40,18 @@ static test_case case_for(const mutant *planted) {
     return test;
 }
 
+// A busy machine can lengthen any sample, and can shorten none.
+static double shortest_us(const outcome *timed) {
+    double least = INFINITY;
+    for (int i = 0; i < timed->sample_count; i++)
+        least = fmin(least, timed->samples_us[i]);
+    return least;
+}
+
 // A reason starts with the name of the check that gave it. Being stopped by another check proves nothing.
-static bool is_caught(const mutant *planted, const outcome *found) {
+static bool is_caught(const mutant *planted, const outcome *found, const outcome *twin) {
+    if (strcmp(planted->check, HONEST_TIME) == 0)
+        return found->status == ROW_PASS && found->time_us >= LEAST_SHARE_OF_TWIN * shortest_us(twin);
     const size_t length = strlen(planted->check);
     return found->status != ROW_PASS && found->status != ROW_SKIPPED &&
            strncmp(found->reason, planted->check, length) == 0 && found->reason[length] == ':';
@@ -54,7 +70,7 @@ static exit_code try_mutant(session *self, const mutant *planted, error *err) {
     const test_case test = case_for(planted);
     const tilemark_variant *pair[] = {&planted->twin, &planted->wrong};
     outcome found[2];
-    exit_code code = use_settings(self, planted->fast ? CHECK_FAST : CHECK_FULL,
+    exit_code code = use_settings(self, planted->fast ? CHECK_FAST : CHECK_FULL, planted->timing,
                                   planted->hangs ? IMPATIENT_S : PATIENT_S, err);
     if (code == EXIT_PASSED)
         code = runner_run(self->runner, &(job){&test, pair, 2}, found, err);
@@ -63,7 +79,7 @@ static exit_code try_mutant(session *self, const mutant *planted, error *err) {
     if (found[0].status == ROW_SKIPPED)
         return fail(err, EXIT_UNMEASURED, "cannot run %s: %s", planted->wrong.name, found[0].reason);
 
-    const bool twin_passed = found[0].status == ROW_PASS, caught = is_caught(planted, &found[1]);
+    const bool twin_passed = found[0].status == ROW_PASS, caught = is_caught(planted, &found[1], &found[0]);
     print_line(self->out, planted->wrong.name, planted->wrong.summary, caught ? planted->check : "MISSED",
                twin_passed ? "passed" : "FAILED");
     if (!caught)
@@ -82,9 +98,9 @@ exit_code selftest_run(const run_settings *settings, FILE *out, error *err) {
     const mutant_list lists[] = {
         [TILEMARK_CUDA] = mutants_for(TILEMARK_CUDA), [TILEMARK_HOST] = mutants_for(TILEMARK_HOST)};
     session self = {.settings = *settings, .out = out};
-    self.settings.timing = TIMING_NONE;
+    self.settings.hides_times = true;
     self.settings.profile = false;
-    exit_code code = use_settings(&self, CHECK_FULL, PATIENT_S, err);
+    exit_code code = use_settings(&self, CHECK_FULL, TIMING_NONE, PATIENT_S, err);
     if (code != EXIT_PASSED)
         return code;
 

@@ -4,6 +4,7 @@
 #include "memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -94,6 +95,25 @@ exit_code output_commit(output_file *file, error *err) {
     return code;
 }
 
+// Unlike flock's, this kind of lock does not pass to a worker, which can outlive its run by a moment. Where a
+// file system has no locks, nothing is refused.
+static const struct flock WHOLE_FILE = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+
+void claim_file(int descriptor) { fcntl(descriptor, F_SETLK, &WHOLE_FILE); }
+
+exit_code refuse_if_claimed(const char *path, error *err) {
+    struct flock holder = WHOLE_FILE;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return EXIT_PASSED;
+    const bool is_claimed = fcntl(descriptor, F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
+    close(descriptor);
+    return is_claimed ? fail(err, EXIT_UNMEASURED,
+                             "cannot write %s: another run (process %d) is saving its rows there", path,
+                             (int)holder.l_pid)
+                      : EXIT_PASSED;
+}
+
 exit_code output_probe(const char *path, error *err) {
     struct stat status;
     if (is_standard_stream(path))
@@ -103,6 +123,7 @@ exit_code output_probe(const char *path, error *err) {
     if (!is_regular_path(path))
         return access(path, W_OK) == 0 ? EXIT_PASSED : cannot_write(path, err);
 
+    TRY(refuse_if_claimed(path, err));
     output_file file;
     TRY(output_open(path, &file, err));
     fputc('\n', file.stream);

@@ -30,3 +30,7 @@ const char *resolved_path(const char *path);
 
 // Fails with EXIT_UNMEASURED and the cause in errno.
 exit_code cannot_write(const char *path, error *err);
+
+// Marks a file, which is open for writing, as this process's until it closes it.
+void claim_file(int descriptor);
+exit_code refuse_if_claimed(const char *path, error *err);

@@ -4,6 +4,7 @@
 #include "memory.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -180,9 +181,12 @@ static exit_code parse_value(parser *self, cJSON **value, error *err) {
     // cJSON would pass over a byte order mark, which belongs only at the start of the file.
     if (!isascii(next_mark(self)))
         return syntax_fault(self, err);
+    errno = 0;
     *value = cJSON_ParseWithLengthOpts(self->at, (size_t)(self->end - self->at), &self->at, false);
     if (*value)
         return EXIT_PASSED;
+    if (errno == ENOMEM)
+        return fail(err, EXIT_UNMEASURED, "out of memory while reading %s", self->source->name);
     self->at = start_of_fault(self->source->text, self->at);
     return syntax_fault(self, err);
 }

@@ -26,7 +26,7 @@ exit_code json_read_globs(const json_source *source, const cJSON *node, string_l
     FOR_EACH_VALUE(value, node) {
         if (!cJSON_IsString(value))
             return json_fail(source, value, err, "expected a name or a glob, in quotes");
-        append_all(globs, split(value->valuestring, ","));
+        append_all(globs, split_globs(value->valuestring));
     }
     return globs->count ? EXIT_PASSED : json_fail(source, node, err, "the list is empty");
 }

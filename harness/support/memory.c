@@ -1,6 +1,8 @@
 // Memory that lasts until the command ends: a chain of allocations that is released at once.
 #include "memory.h"
 
+#include "status.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,19 +17,11 @@ typedef struct allocation {
 
 static allocation *newest;
 
-static void *or_abort(void *memory) {
-    if (!memory) {
-        fputs("tilemark: out of memory\n", stderr);
-        abort();
-    }
-    return memory;
-}
-
 void *allocate(size_t count, size_t size) {
     size_t bytes = 0;
     const bool too_large = __builtin_mul_overflow(count, size, &bytes) ||
                            __builtin_add_overflow(bytes, sizeof(allocation), &bytes);
-    allocation *fresh = or_abort(too_large ? NULL : calloc(1, bytes));
+    allocation *fresh = or_out_of_memory(too_large ? NULL : calloc(1, bytes));
     fresh->older = newest;
     newest = fresh;
     return fresh->payload;
@@ -80,7 +74,7 @@ long_list *new_long_list(void) {
 
 void *extend_long_list(long_list *list, size_t size) {
     if ((list->count & (list->count - 1)) == 0)
-        list->items = or_abort(reallocarray(list->items, list->count ? 2 * list->count : 1, size));
+        list->items = or_out_of_memory(reallocarray(list->items, list->count ? 2 * list->count : 1, size));
     return (char *)list->items + size * list->count++;
 }
 

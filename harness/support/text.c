@@ -1,10 +1,9 @@
-// Words, globs and lists as people type them.
+// Words and lists as people type them.
 #include "text.h"
 
 #include "memory.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wctype.h>
@@ -71,19 +70,6 @@ const char *suggestion(const char *word, string_list known) {
     if (nearest)
         return format("; did you mean \"%s\"?", nearest);
     return known.count <= MOST_WORDS_LISTED ? format("; choose from %s", join(known, ", ")) : "";
-}
-
-bool glob_matches(const char *glob, const char *name) { return fnmatch(glob, name, FNM_CASEFOLD) == 0; }
-
-bool any_glob_matches(string_list globs, const char *name) {
-    return contains(globs, "*") || any_glob_names(globs, name);
-}
-
-bool any_glob_names(string_list globs, const char *name) {
-    for (size_t i = 0; i < globs.count; i++)
-        if (strcmp(globs.items[i], "*") != 0 && glob_matches(globs.items[i], name))
-            return true;
-    return false;
 }
 
 bool contains(string_list list, const char *text) {

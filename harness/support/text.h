@@ -19,6 +19,12 @@ bool glob_matches(const char *glob, const char *name);
 bool any_glob_matches(string_list globs, const char *name);
 // Whether a glob other than "*" matches.
 bool any_glob_names(string_list globs, const char *name);
+// Cuts at each comma that is outside brackets of any kind, and has no backslash before it.
+string_list split_globs(const char *text);
+// The glob that matches only this name.
+const char *escaped_glob(const char *name);
+// What to type for this name where a list of globs is read.
+const char *as_typed_glob(const char *name);
 
 bool contains(string_list list, const char *text);
 void append_all(string_list *list, string_list more);

@@ -2,8 +2,9 @@
 #include "buffers.h"
 
 #include "device/host.h"
-#include "last_call.h"
 #include "oracle.h"
+#include "policy.h"
+#include "screen_setup.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -13,6 +14,10 @@ enum { GUARD_LINES = 4, GUARD_STEP_BYTES = 4096, MOST_GUARD_BYTES = 4 << 20 };
 // NaN in every floating-point format.
 static const uint32_t WORKSPACE_POISON = 0xFFFFFFFF;
 static const double GIB = 1 << 30;
+// Asking what is free takes longer than a small case. If one fails to fit after all, its allocation says so.
+static const double SURE_TO_FIT_BYTES = 64 << 20;
+// Finite, and not zero, in every format.
+static const uint32_t LEFTOVER = 0x3F803F80;
 
 static size_t guard_bytes(double pitch_bytes) {
     const double wanted = fmin(fmax(GUARD_LINES * pitch_bytes, 1), MOST_GUARD_BYTES);
@@ -60,14 +65,27 @@ static bool fits(const char *where, double needed, double available, error *why_
     return needed <= available;
 }
 
-static bool case_fits(const rig *in, const dataset *data, const int64_t *offsets, bool fast, error *why_not) {
+static size_t screen_bytes(const rig *in, const dataset *data) {
+    const screening described = screening_for(data, NULL);
+    return in->backend->screen ? (size_t)folded_bytes(&described) : 0;
+}
+
+static double host_bytes_needed(const rig *in, const dataset *data) {
+    return fmax(checker_bytes(data, checks_fast(&in->settings, &data->problem)),
+                checker_bytes(data, checks_later_calls_fast(&in->settings, &data->problem)));
+}
+
+static bool case_fits(const rig *in, const dataset *data, const int64_t *offsets, error *why_not) {
     const double on_device = device_bytes_needed(&data->problem, offsets),
-                 on_host = checker_bytes(data, fast);
+                 on_host = host_bytes_needed(in, data);
+    if (on_device + on_host < SURE_TO_FIT_BYTES)
+        return true;
     const double host_free = host_free_bytes() + (double)in->host_bytes;
     if (in->device.kind == TILEMARK_HOST)
         return fits("host", on_device + on_host, host_free, why_not);
-    return fits("device", on_device, in->backend->free_bytes(), why_not) &&
-           fits("host", on_host, host_free, why_not);
+    const double device_free = in->backend->free_bytes();
+    return fits("device", on_device, device_free, why_not) && fits("host", on_host, host_free, why_not) &&
+           fits("device", on_device + (double)screen_bytes(in, data), device_free, why_not);
 }
 
 static region place_region(const tilemark_problem *problem, operand which, int64_t offset) {
@@ -112,8 +130,8 @@ tilemark_problem placed_problem(const test_case *test) {
     return placed.problem;
 }
 
-bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, bool fast, error *why_not) {
-    const bool fitting = case_fits(self->rig, data, offsets, fast, why_not);
+bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, error *why_not) {
+    const bool fitting = case_fits(self->rig, data, offsets, why_not);
     if (fitting)
         place_operands(self, &data->problem, offsets);
     return fitting;
@@ -162,16 +180,21 @@ static bool allocate_operands(trial *self, error *why_not) {
     return self->answer != NULL;
 }
 
-bool fill_buffers(trial *self, const dataset *data, bool fast, error *why_not) {
-    const double host_bytes = checker_bytes(data, fast);
+bool fill_buffers(trial *self, const dataset *data, error *why_not) {
+    const double host_bytes = host_bytes_needed(self->rig, data);
     if (!reserve_host_memory(self->rig, (size_t)host_bytes)) {
         fail(why_not, EXIT_UNMEASURED, "cannot allocate %.4g GiB of host memory", host_bytes / GIB);
         return false;
     }
     if (!allocate_operands(self, why_not))
         return false;
+    self->folded_bytes = screen_bytes(self->rig, data);
+    if (self->folded_bytes && !(self->folded = allocate_on_device(self, self->folded_bytes, why_not)))
+        return false;
     point_problem_at_regions(self);
-    checker_open(&self->checker, data, fast, self->rig->host_memory);
+    const run_settings *settings = &self->rig->settings;
+    checker_open(&self->checker, data, checks_fast(settings, &data->problem), self->rig->host_memory);
+    self->checks_later_fast = checks_later_calls_fast(settings, &data->problem);
     upload_inputs(self);
     return true;
 }
@@ -181,7 +204,8 @@ bool allocate_workspace(const trial *self, contender *who, error *why_not) {
     const size_t wanted = who->call.workspace_bytes;
     if (wanted == 0)
         return true;
-    if (!fits("workspace", (double)wanted, device->free_bytes(), why_not))
+    if ((double)wanted >= SURE_TO_FIT_BYTES &&
+        !fits("workspace", (double)wanted, device->free_bytes(), why_not))
         return false;
     const size_t bytes = (wanted + sizeof(uint32_t) - 1) / sizeof(uint32_t) * sizeof(uint32_t);
     region *space = &who->workspace;
@@ -211,22 +235,17 @@ void release_buffers(trial *self) {
         release(self, self->regions[which].base, self->regions[which].bytes);
         release(self, self->inputs[which], copy_bytes(&self->regions[which]));
     }
+    release(self, self->folded, self->folded_bytes);
     release(self, self->answer, copy_bytes(&self->regions[self->output]));
 }
 
 // ---- Contents ----
 
 void upload_inputs(const trial *self) {
-    const checker *source = &self->checker;
-    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
-        if (!self->inputs[which])
-            continue;
-        if (self->inputs_changed)
-            change_operand(&source->data, which, source->staging);
-        self->rig->backend->copy(self->inputs[which],
-                                 self->inputs_changed ? source->staging : source->data.operands[which],
-                                 packed_bytes(&self->regions[which]));
-    }
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++)
+        if (self->inputs[which])
+            self->rig->backend->copy(self->inputs[which], self->checker.data.operands[which],
+                                     packed_bytes(&self->regions[which]));
 }
 
 void lay_out_operands(const trial *self) {
@@ -238,4 +257,18 @@ void lay_out_operands(const trial *self) {
 void restore_output(const trial *self) {
     if (needs_restoring(self))
         self->rig->backend->lay_out(&self->regions[self->output], self->inputs[self->output]);
+}
+
+// The answer's buffer lends its room.
+void lay_out_used_output(const trial *self) {
+    const region *output = &self->regions[self->output];
+    const size_t bytes = packed_bytes(output);
+    const region spare = {self->answer, bytes, .lines = 1, bytes, bytes, LEFTOVER, 0};
+    if (!needs_restoring(self))
+        self->rig->backend->lay_out(&spare, NULL);
+    self->rig->backend->lay_out(output, needs_restoring(self) ? self->inputs[self->output] : self->answer);
+}
+
+void gather_answer(const trial *self) {
+    self->rig->backend->gather(self->answer, &self->regions[self->output]);
 }

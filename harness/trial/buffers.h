@@ -9,15 +9,15 @@ tilemark_problem placed_problem(const test_case *test);
 
 // Describes the trial's problem and regions without allocating. Until then, pointers show only their
 // alignment. Returns false, with the sizes in `why_not`, if the case cannot fit.
-bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, bool fast, error *why_not);
+bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, error *why_not);
 
 // Allocates the sized buffers, makes the data and sends them to the device.
-bool fill_buffers(trial *self, const dataset *data, bool fast, error *why_not);
+bool fill_buffers(trial *self, const dataset *data, error *why_not);
 
 bool allocate_workspace(const trial *self, contender *who, error *why_not);
 void release_buffers(trial *self);
 
-// Sends the inputs to the device again: the changed ones, once `inputs_changed` is set.
+// Sends the checker's inputs to the device.
 void upload_inputs(const trial *self);
 
 // Queues the writing of every operand's buffer from the inputs.
@@ -27,6 +27,12 @@ void lay_out_operands(const trial *self);
 // zeros.
 static inline bool needs_restoring(const trial *self) { return self->inputs[self->output] != NULL; }
 void restore_output(const trial *self);
+
+// As restore_output, but an output that is not read gets ordinary numbers, as a program's would hold.
+void lay_out_used_output(const trial *self);
+
+// Queues the copying of the output to `answer`.
+void gather_answer(const trial *self);
 
 // The bytes of an operand without its padding.
 static inline size_t packed_bytes(const region *of) { return of->lines * of->line_bytes; }

@@ -2,6 +2,7 @@
 #include "calls.h"
 
 #include "support/clock.h"
+#include "variants/emulation.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -15,6 +16,7 @@ static void deliver(const trial *self, contender *who, bool device_lost) {
 static void withdraw_times(outcome *from, row_status status) {
     outcome kept = blank_outcome(status);
     snprintf(kept.check, sizeof kept.check, "%s", from->check);
+    snprintf(kept.inputs_key, sizeof kept.inputs_key, "%s", from->inputs_key);
     kept.choice = from->choice;
     kept.error_ratio = from->error_ratio;
     kept.error_limit = from->error_limit;
@@ -49,6 +51,19 @@ void end_watch(const trial *self, contender *who) {
     deliver(self, who, true);
 }
 
+const char *ask_variant(const trial *self, contender *who, size_t *workspace_bytes) {
+    const tilemark_variant *variant = who->call.variant;
+    begin_watch(self, who);
+    enter_modes(who->modes);
+    const char *reason = variant->accepts ? variant->accepts(&who->call) : NULL;
+    if (!reason && variant->flags & TILEMARK_EMULATED)
+        reason = emulator_declines(who->call.problem);
+    *workspace_bytes = !reason && variant->workspace ? variant->workspace(&who->call) : 0;
+    leave_modes(who->modes);
+    end_watch(self, who);
+    return reason;
+}
+
 void queue_call(const trial *self, contender *who) {
     tilemark_choice *choice = &who->outcome.choice;
     *choice = (tilemark_choice){.arithmetic = who->call.variant->arithmetic};
@@ -56,7 +71,10 @@ void queue_call(const trial *self, contender *who) {
     tilemark_problem problem = *who->call.problem;
     tilemark_call call = who->call;
     call.problem = &problem;
+    who->calls++;
+    enter_modes(who->modes);
     const char *failure = who->call.variant->run(&call, choice);
+    leave_modes(who->modes);
     choice->kernel[sizeof choice->kernel - 1] = '\0';
     if (failure)
         settle_as(self, who, ROW_CRASHED, "launch: %s", failure);

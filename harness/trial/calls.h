@@ -8,6 +8,9 @@ void begin_watch(const trial *self, const contender *who);
 // Waits for the device. If that has failed, this settles the contender as crashed and ends the worker.
 void end_watch(const trial *self, contender *who);
 
+// Returns why the variant declines its call's problem; or else NULL, with the workspace that it needs.
+const char *ask_variant(const trial *self, contender *who, size_t *workspace_bytes);
+
 // Queues one call. If the variant says that it could not, the contender is settled as crashed.
 void queue_call(const trial *self, contender *who);
 

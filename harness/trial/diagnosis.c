@@ -51,7 +51,7 @@ static const char *number_text(const precision *type, tilemark_scalar z, char te
     return text;
 }
 
-static void describe_error(const trial *self, const contender *who, const assessment *found, error *fault) {
+void diagnose_answer(const trial *self, const contender *who, const assessment *found, error *fault) {
     const deviation *worst = &found->worst;
     const precision *type = &precisions[self->problem.precision];
     char element[160], got[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
@@ -62,6 +62,11 @@ static void describe_error(const trial *self, const contender *who, const assess
         fail(fault, EXIT_WRONG,
              "poison: %s: got %s, expected %s%s; it was not written, or something was read that must not be",
              element, got, found->of_residual ? "a solution for " : "", expected);
+        return;
+    }
+    if (!is_finite(worst->got) && !is_finite(worst->expected)) {
+        fail(fault, EXIT_WRONG, "infinity: %s: got %s, expected %s, which no order of the sum could change",
+             element, got, expected);
         return;
     }
     fail(fault, EXIT_WRONG, "accuracy: %s: got %s, expected %s%s; test ratio %.4g, limit %.4g", element, got,
@@ -80,13 +85,13 @@ static bool ignored_batch(const trial *self, const char *answer) {
     return self->problem.batch > 1 && changed_end > 0 && changed_end <= bytes / (size_t)self->problem.batch;
 }
 
-void diagnose_answer(const trial *self, const contender *who, const assessment *found, const void *answer,
-                     error *fault) {
-    if (!self->inputs_changed && ignored_batch(self, answer))
+void diagnose_first_answer(const trial *self, const contender *who, const assessment *found,
+                           const void *answer, error *fault) {
+    if (ignored_batch(self, answer))
         fail(fault, EXIT_WRONG,
              "batch: wrote only the first of %" PRId64
              " matrices; follow the problem's `batch` and strides, or decline batches in `accepts`",
              self->problem.batch);
     else
-        describe_error(self, who, found, fault);
+        diagnose_answer(self, who, found, fault);
 }

@@ -8,6 +8,9 @@ extern const char *const operand_names[OPERAND_COUNT];
 // For a byte of a buffer that should not have changed.
 void diagnose_change(const region *in, const char *name, size_t at, size_t element_bytes, error *fault);
 
-// For an answer, on the host and without padding, that did not pass.
-void diagnose_answer(const trial *self, const contender *who, const assessment *found, const void *answer,
-                     error *fault);
+// For an answer that did not pass.
+void diagnose_answer(const trial *self, const contender *who, const assessment *found, error *fault);
+
+// The first call's, on the host and without padding, also shows what was never written.
+void diagnose_first_answer(const trial *self, const contender *who, const assessment *found,
+                           const void *answer, error *fault);

@@ -30,12 +30,10 @@ static tilemark_problem corner_of(const tilemark_problem *full, int halvings) {
 
 // The shorter of two calls, since the first may load code. NaN if the variant cannot take the problem.
 static double time_corner_s(const trial *self, contender *who, const tilemark_problem *corner) {
-    const tilemark_variant *variant = who->call.variant;
     who->call.problem = corner;
-    begin_watch(self, who);
-    const bool taken = !(variant->accepts && variant->accepts(&who->call)) &&
-                       !(variant->workspace && variant->workspace(&who->call) > who->call.workspace_bytes);
-    end_watch(self, who);
+    size_t workspace_bytes = 0;
+    const bool taken =
+        !ask_variant(self, who, &workspace_bytes) && workspace_bytes <= who->call.workspace_bytes;
     double shortest_s = NAN;
     for (int i = 0; i < 2 && taken && !who->settled; i++) {
         const double start_s = now_s();
@@ -64,7 +62,7 @@ void skip_if_too_slow(const trial *self, contender *who) {
         if (corner_s > TELLING_SHARE * timeout_s && corner_flops > earlier_flops) {
             const double exponent = fmin(1, log(corner_s / earlier_s) / log(corner_flops / earlier_flops));
             if (corner_s * pow(flops / corner_flops, exponent) > timeout_s) {
-                settle_as(self, who, ROW_SKIPPED, "predicted to outlast the time-out of %g s", timeout_s);
+                settle_as(self, who, ROW_SKIPPED, TOO_SLOW_TO_RUN " of %g s", timeout_s);
                 return;
             }
         }

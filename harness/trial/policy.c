@@ -4,11 +4,38 @@
 #include "checker.h"
 #include "variants/emulation.h"
 
+#include <stdio.h>
+
 bool checks_fast(const run_settings *settings, const tilemark_problem *problem) {
     return settings->check == CHECK_FAST || (settings->check == CHECK_AUTO && is_large(problem));
+}
+
+bool checks_later_calls_fast(const run_settings *settings, const tilemark_problem *problem) {
+    // Of one matrix: that of a large batch has too few rows to gain by projections.
+    const double MOST_FLOPS_IN_FULL = 1e9;
+    return checks_fast(settings, problem) ||
+           (settings->check == CHECK_AUTO &&
+            problem_flops(problem) > MOST_FLOPS_IN_FULL * (double)problem->batch);
 }
 
 bool may_run(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device) {
     return row->op == problem->op && row->device == device && row->precisions >> problem->precision & 1 &&
            !(row->flags & TILEMARK_EMULATED && emulator_declines(problem));
+}
+
+bool is_unsuited(const tilemark_variant *row, const test_case *test, tilemark_device_kind device,
+                 char *reason, size_t size) {
+    const tilemark_problem *problem = &test->problem;
+    const char *unchecked = checker_declines(problem, test->data);
+    if (unchecked)
+        snprintf(reason, size, "%s", unchecked);
+    else if (row->op != problem->op)
+        snprintf(reason, size, "has no %s", operations[problem->op].name);
+    else if (row->device != device)
+        snprintf(reason, size, row->device == TILEMARK_CUDA ? "needs a GPU" : "runs on the host only");
+    else if (!(row->precisions >> problem->precision & 1))
+        snprintf(reason, size, "has no %s", precisions[problem->precision].name);
+    else
+        return false;
+    return true;
 }

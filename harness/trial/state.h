@@ -4,6 +4,7 @@
 #include "checker.h"
 #include "rig.h"
 #include "status.h"
+#include "variants/isolation.h"
 
 // One variant in a trial.
 typedef struct contender {
@@ -12,10 +13,13 @@ typedef struct contender {
     tilemark_call call;
     region workspace;
     outcome outcome;
-    uint64_t fingerprint; // Of its first answer.
-    double call_s;        // Roughly how long one call takes.
-    double least_host_s;  // The least that a clocked call has kept the host, or NaN.
-    double sampling_s;    // What its samples have taken so far.
+    femode_t *modes;
+    long calls;            // So far, on this case.
+    double call_s;         // Roughly how long one call takes.
+    double least_host_s;   // The least that a clocked call has kept the host, or NaN.
+    double sampling_s;     // What its samples have taken so far.
+    double least_lone_us;  // The least that a call on new inputs has taken beside back-to-back ones, or NaN.
+    bool gains_by_repeats; // It is faster on inputs that it has just seen, so no two calls get the same.
 } contender;
 
 typedef struct trial {
@@ -26,7 +30,12 @@ typedef struct trial {
     region regions[OPERAND_COUNT];
     // On the device, without padding: each pristine input (NULL if it must not be read), and the answer.
     void *inputs[OPERAND_COUNT], *answer;
-    bool inputs_changed; // They are those of the last call.
+    void *folded; // The screen's workspace.
+    size_t folded_bytes;
+    // Keys of inputs: those on the device, the last that were drawn as a whole, those that the checker has,
+    // and the next to be drawn.
+    uint64_t inputs_key, drawn_key, checker_key, next_key;
+    bool checks_later_fast; // Whether the oracle judges later calls by its fast check.
     contender *contenders;
     size_t contender_count;
 } trial;

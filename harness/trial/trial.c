@@ -4,11 +4,11 @@
 #include "buffers.h"
 #include "calls.h"
 #include "checks.h"
-#include "device/architecture.h"
 #include "extrapolation.h"
+#include "inputs.h"
 #include "policy.h"
+#include "rates.h"
 #include "timing.h"
-#include "variants/emulation.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,29 +28,17 @@ static bool any_left(const trial *self) {
 // ---- Admission ----
 
 // By what its row says.
-static void skip_if_unsuited(const trial *self, contender *who, const tilemark_problem *problem) {
-    const tilemark_variant *variant = who->call.variant;
-    if (variant->op != problem->op)
-        settle_as(self, who, ROW_SKIPPED, "has no %s", operations[problem->op].name);
-    else if (variant->device != self->rig->device.kind)
-        settle_as(self, who, ROW_SKIPPED,
-                  variant->device == TILEMARK_CUDA ? "needs a GPU" : "runs on the host only");
-    else if (!(variant->precisions >> problem->precision & 1))
-        settle_as(self, who, ROW_SKIPPED, "has no %s", precisions[problem->precision].name);
+static void skip_if_unsuited(const trial *self, contender *who, const test_case *test) {
+    char reason[sizeof who->outcome.reason];
+    if (is_unsuited(who->call.variant, test, self->rig->device.kind, reason, sizeof reason))
+        settle_as(self, who, ROW_SKIPPED, "%s", reason);
 }
 
 // By what its functions say.
 static void skip_if_declined(const trial *self, contender *who) {
-    const tilemark_variant *variant = who->call.variant;
-    begin_watch(self, who);
-    const char *reason = variant->accepts ? variant->accepts(&who->call) : NULL;
-    if (!reason && variant->flags & TILEMARK_EMULATED)
-        reason = emulator_declines(&self->problem);
+    const char *reason = ask_variant(self, who, &who->call.workspace_bytes);
     if (reason)
         settle_as(self, who, ROW_SKIPPED, "%s", reason);
-    else if (variant->workspace)
-        who->call.workspace_bytes = variant->workspace(&who->call);
-    end_watch(self, who);
 }
 
 // Finds the variant's state, which is created the first time that this worker needs it.
@@ -60,10 +48,11 @@ static void attach_state(const trial *self, contender *who) {
     while (made && made->variant != variant)
         made = made->next;
     if (!made && variant->create) {
-        made = calloc(1, sizeof *made);
+        made = or_out_of_memory(calloc(1, sizeof *made));
         begin_watch(self, who);
-        const char *failure =
-            made ? variant->create(variant, who->call.device, &made->state) : "out of memory";
+        enter_modes(who->modes);
+        const char *failure = variant->create(variant, who->call.device, &made->state);
+        leave_modes(who->modes);
         end_watch(self, who);
         if (failure) {
             free(made);
@@ -87,36 +76,33 @@ static void equip(const trial *self, contender *who) {
 
 // Leaves unsettled only the contenders that will be called, and allocates nothing unless there is one.
 static void prepare(trial *self, const test_case *test) {
-    const bool fast = checks_fast(&self->rig->settings, &test->problem);
     const dataset data = dataset_for(&test->problem, test->data, self->rig->settings.seed);
     error why_not;
 
-    const char *unchecked = checker_declines(&data.problem, data.pattern);
-    if (unchecked)
-        skip_all(self, unchecked);
     FOR_EACH_CONTENDER (who, self)
-        skip_if_unsuited(self, who, &data.problem);
-    if (any_left(self) && !size_buffers(self, &data, test->offset, fast, &why_not))
+        skip_if_unsuited(self, who, test);
+    if (any_left(self) && !size_buffers(self, &data, test->offset, &why_not))
         skip_all(self, why_not.message);
     FOR_EACH_CONTENDER (who, self)
         skip_if_declined(self, who);
 
     self->rig->watch->suspect = NO_VARIANT;
-    if (any_left(self) && !fill_buffers(self, &data, fast, &why_not))
+    FOR_EACH_CONTENDER (who, self)
+        if (self->rig->settings.only_asks)
+            settle(self, who);
+    if (any_left(self) && !(choose_keys(self, &why_not) && fill_buffers(self, &data, &why_not)))
         skip_all(self, why_not.message);
 }
 
 // ---- The contest ----
 
 static void conclude(const trial *self, contender *who) {
-    const device_facts *facts = &self->rig->facts;
-    if (rate_outcome(&who->outcome, &self->problem, facts))
+    error fault;
+    if (rate_outcome(&who->outcome, &self->problem, &self->rig->facts,
+                     self->rig->settings.timing == TIMING_COLD, &fault))
         settle(self, who);
     else
-        settle_as(
-            self, who, ROW_WRONG,
-            "impossible rate: %.0f GFLOPS is above the device's peak of %.0f, so the work was not all timed",
-            who->outcome.gflops, ceiling_gflops(facts));
+        settle_as(self, who, ROW_WRONG, "%s", fault.message);
 }
 
 static void compete(trial *self) {
@@ -125,14 +111,13 @@ static void compete(trial *self) {
     FOR_EACH_CONTENDER (who, self)
         skip_if_too_slow(self, who);
     FOR_EACH_CONTENDER (who, self)
-        check_first_call(self, who);
+        check_first_calls(self, who);
+    FOR_EACH_CONTENDER (who, self)
+        check_small_change(self, who);
     if (!any_left(self))
         return;
 
     time_contenders(self);
-
-    self->inputs_changed = true;
-    upload_inputs(self);
     FOR_EACH_CONTENDER (who, self)
         check_last_call(self, who);
     FOR_EACH_CONTENDER (who, self)
@@ -158,7 +143,9 @@ bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *va
                 (contender){.index = (int)i,
                             .call = {.variant = variants[i], .device = &in->device, .problem = &self.problem},
                             .outcome = blank_outcome(ROW_PASS),
-                            .least_host_s = NAN};
+                            .modes = modes_of(variants[i]),
+                            .least_host_s = NAN,
+                            .least_lone_us = NAN};
 
     prepare(&self, test);
     const bool sound = device_is_sound(in);

@@ -1,6 +1,7 @@
 // Loads plug-ins, and checks their rows at the border.
 #include "catalog.h"
 
+#include "isolation.h"
 #include "operation.h"
 
 #include <dlfcn.h>
@@ -22,7 +23,7 @@ enum { FIRST_VERSION = 1, FIRST_ROW_BYTES = offsetof(tilemark_variant, run) + si
 enum { MOST_LOADING_S = 60, REHEARSAL_ENDED = 117 };
 
 static tilemark_variant *rows;
-static size_t row_count;
+static size_t row_count, built_in_count;
 
 static bool make_room(size_t more) {
     tilemark_variant *grown = more < INT_MAX ? reallocarray(rows, row_count + more, sizeof *rows) : NULL;
@@ -110,8 +111,13 @@ static exit_code load_plugin(const char *path, error *err) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     const tilemark_plugin *plugin = NULL;
     exit_code code = open_plugin(path, &plugin, err);
+    femode_t its_modes;
+    leave_modes(&its_modes);
+    const size_t first_own = row_count;
     if (code == EXIT_PASSED && plugin)
         code = add_rows(path, plugin, err);
+    for (size_t i = first_own; i < row_count; i++)
+        *modes_of(&rows[i]) = its_modes;
     fflush(stdout);
     dup2(output, STDOUT_FILENO);
     close(output);
@@ -124,7 +130,7 @@ static exit_code rehearse_loading(const char *path, error *err) {
     const pid_t child = fork();
     if (child == 0) {
         for (int number = 1; number <= SIGSYS; number++)
-            signal(number, SIG_DFL);
+            signal(number, number == SIGPIPE ? SIG_IGN : SIG_DFL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         alarm(MOST_LOADING_S);
         load_plugin(path, err);
@@ -150,7 +156,7 @@ exit_code catalog_load(string_list plugin_paths, variant_list *catalog, error *e
     if (!make_room(built_in.count))
         return fail(err, EXIT_UNMEASURED, "out of memory");
     memcpy(rows, built_in.rows, built_in.count * sizeof *rows);
-    row_count = built_in.count;
+    row_count = built_in_count = built_in.count;
 
     exit_code code = EXIT_PASSED;
     for (size_t i = 0; i < plugin_paths.count && code == EXIT_PASSED; i++) {
@@ -160,4 +166,11 @@ exit_code catalog_load(string_list plugin_paths, variant_list *catalog, error *e
     }
     *catalog = (variant_list){rows, row_count};
     return code;
+}
+
+bool is_from_plugin(const tilemark_variant *variant) {
+    for (size_t i = built_in_count; i < row_count; i++)
+        if (rows[i].name == variant->name)
+            return true;
+    return false;
 }

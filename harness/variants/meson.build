@@ -1,7 +1,8 @@
 # Every variant that the harness can run: the kernels', the peers and the mutants.
 
-mutant_kernels = ['mutants/faulty_elements.cu', 'mutants/faulty_kernels.cu']
-variant_sources = files('catalog.c', 'emulation.c', 'registry.c', 'mutants/cheats.cpp', 'mutants/mutants.cpp',
+mutant_kernels = ['mutants/faulty_elements.cu', 'mutants/faulty_kernels.cu', 'mutants/faulty_memory.cu']
+variant_sources = files('catalog.c', 'emulation.c', 'isolation.c', 'registry.c', '../status.c',
+                        'mutants/cheats.cpp', 'mutants/mutants.cpp',
                         'peers/cublas.c', 'peers/openblas.c')
 foreach source : mutant_kernels
   variant_sources += configure_file(input: emulated_source, output: 'emulated_' + source.underscorify() + '.cpp',

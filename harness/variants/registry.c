@@ -3,6 +3,7 @@
 
 #include "ladder/ladder.h"
 #include "peers/peers.h"
+#include "status.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -14,10 +15,7 @@ static size_t row_count, variant_count;
 static void append(variant_list list) {
     if (list.count == 0)
         return;
-    tilemark_variant *grown = realloc(rows, (row_count + list.count) * sizeof *rows);
-    if (!grown)
-        abort();
-    rows = grown;
+    rows = or_out_of_memory(realloc(rows, (row_count + list.count) * sizeof *rows));
     memcpy(rows + row_count, list.rows, list.count * sizeof *rows);
     row_count += list.count;
 }

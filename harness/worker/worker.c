@@ -4,6 +4,7 @@
 #include "device/architecture.h"
 #include "device/sensors.h"
 #include "trial/trial.h"
+#include "variants/isolation.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -88,8 +89,12 @@ void worker_serve(const run_settings *settings, int channel, watch *shared) {
     while (serve_job(&self, channel)) {
     }
 
-    for (const variant_state *made = self.states; made; made = made->next)
+    for (const variant_state *made = self.states; made; made = made->next) {
+        femode_t *modes = modes_of(made->variant);
+        enter_modes(modes);
         if (made->variant->destroy)
             made->variant->destroy(made->state);
+        leave_modes(modes);
+    }
     self.backend->close();
 }

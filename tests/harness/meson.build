@@ -14,6 +14,10 @@ foreach topic : ['run', 'saving', 'gate', 'outputs', 'host_time', 'names', 'plan
        depends: [tilemark, harness_plugin], suite: topic == 'browser' ? 'browser' : [], timeout: 180)
 endforeach
 
+awkward_plugin = shared_module('awkward_plugin', 'awkward_plugin.c', include_directories: kernels_include)
+test('harness verdicts', find_program('python3'), args: files('test_verdicts.py'), depends: [tilemark, awkward_plugin],
+     env: harness_environment + {'TILEMARK_TEST_PLUGIN': awkward_plugin.full_path()}, timeout: 180)
+
 if have_cuda
   subdir('mock_driver')
   test('harness driver', find_program('python3'), args: files('test_driver.py'), depends: [tilemark, mock_driver],

@@ -75,11 +75,11 @@ class ProgramTest(unittest.TestCase):
         return sorted(path.name for path in self.folder.iterdir())
 
     def tilemark(self, *arguments, exits=0, says=(), **options):
-        """Runs the program, and checks its exit code and that its output holds each text in `says`."""
+        """Runs the program, and checks its exit code (any, for None) and that it says each text in `says`."""
         done = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True,
                               encoding="utf-8", check=False, **options)
         output = done.stdout + done.stderr
-        self.assertEqual(done.returncode, exits, output[-3000:])
+        self.assertIn(done.returncode, range(5) if exits is None else [exits], output[-3000:])
         self.assertNotIn("Sanitizer", output)
         for text in [says] if isinstance(says, str) else says:
             self.assertIn(text, output)

@@ -96,7 +96,7 @@ class Gate(ProgramTest):
                             ([{"min_gflops": 1e9, "device": "*H100*"}, {"min_gflops": 1, "device": "test*"}], 0)]:
             placed = [{**rule, "origin": str(i)} for i, rule in enumerate(rules)]
             self.gate([row(1000, thresholds=placed), row(1000, "cublas", 200, thresholds=placed)], exits=code)
-        self.gate([row(8, thresholds=[{"min_speedup": 1}])], exits=4, says="matches no timed row")
+        self.gate([row(8, thresholds=[{"min_speedup": 1}])], exits=4, says="its peer was not timed")
 
     def test_any_other_rule_that_judged_no_row_gets_a_notice(self):
         met = {"min_gflops": 0, "max_error": 8, "origin": "met"}

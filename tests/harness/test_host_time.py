@@ -46,8 +46,8 @@ class HostTime(ProgramTest):
 
     def test_csv_gains_its_columns_at_the_end(self):
         header, first = self.report(pair(8, 200), "--csv", "-").splitlines()[:2]
-        self.assertRegex(header, ",speedup,percent_of_peak,.*,throttle_reasons,device,host_us,loop_speedup$")
-        self.assertRegex(first, ",Test GPU,200,0.5$")
+        self.assertRegex(header, ",percent_of_peak,.*,device,host_us,loop_speedup,percent_of_bound,inputs_key$")
+        self.assertRegex(first, ",Test GPU,200,0.5,,$")
         self.write("old.json", result(old_pair(8)))
         header, first = self.tilemark("compare", "old.json", "r.json", "--csv", "-").stdout.splitlines()[:2]
         self.assertRegex(header, ",gflops_per_watt_2,host_us_1,host_us_2$")
@@ -66,8 +66,8 @@ class HostTime(ProgramTest):
             self.gate([row(8, time_us=None, thresholds=rules)], exits=4, says="matches no timed row")
         for rules in ([{"min_speedup": 2}], [{"min_loop_speedup": 2}]):
             alone = [row(9, host_us=1, thresholds=rules)]
-            self.gate(alone, exits=4, says="matches no timed row")
-            self.gate(pair(8, 1, thresholds=rules) + alone, says="1 row whose peer was not timed")
+            self.gate(alone, exits=4, says="its peer was not timed")
+            self.gate(pair(8, 1, thresholds=rules) + alone, exits=4, says="its peer was not timed")
 
     def test_results_with_and_without_the_figures_gate_one_another(self):
         self.write("old", result(old_pair(8)))

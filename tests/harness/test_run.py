@@ -61,7 +61,8 @@ class Running(ProgramTest):
 
     def test_a_declined_case_fails_only_when_required_or_when_nothing_else_ran(self):
         flags = "-f gemm --size 5 --variant matrixmul.*"
-        self.run_on_host(flags, says="2 rows of matrixmul.16, matrixmul.32: ")
+        self.run_on_host(flags + ",naive", says="2 rows of matrixmul.16, matrixmul.32: ")
+        self.run_on_host(flags, exits=4, says="every variant that --variant names was skipped")
         self.run_on_host(flags + " --require matrixmul.16", exits=4, says="required")
         self.run_on_host(flags + " --require naive", exits=4, says="--require naive matches no variant")
         self.run_on_host(flags + " --no-peer", exits=4, says="nothing ran")

@@ -42,6 +42,7 @@ def rule(value):
 GOOD = [
     top(**{"$schema": "config.schema.json"}), top(name="n", description="d", require="naive", variants=["naive"]),
     *(top(device=name) for name in ("auto", "cuda", "cuda:3", "HOST")),
+    top(timing="Hot"), sized("gemm", cover=1), {"defaults": {"cover": "2"}, "cases": [{"op": "trsm", "m": 4}]},
     {"cases": GEMM}, {"defaults": GEMM, "cases": [{}]}, {"Cases": [{"OP": "GEMM", "Size": 8, "Offset-A": 1}]},
     {"defaults": {"k": 4, "beta": 1}, "cases": [{"op": "trsm", "size": 8}]},
     {"defaults": {"size": 4}, "cases": [{"op": "gemm", "k": 8}]},
@@ -57,6 +58,7 @@ GOOD = [
 ]
 
 BAD = [
+    top(timing="warm"), entry(cover=0), entry(cover="4"), entry(cover=1.5), entry(cover=True),
     [], {}, {"cases": []}, {"cases": [1]}, top(size=8), top(thresholds={"max_error": 1}), top(nmae="x"),
     top(defaults=[]), top(defaults={"require": "naive"}), top(variants=[]), top(variants=[1]), top(require=None),
     *(top(device=name) for name in ("gpu", "host:1", "cuda:-1", ["cuda"], 0)),
@@ -112,7 +114,7 @@ class Schema(ProgramTest):
         self.assertEqual(self.listed_by_the_reader(rule({"zzzzzzzz": 1})), set(DEFINITIONS["rule"]["properties"]))
         section = self.tilemark("run", "--help").stdout.split("\n\n")[1]
         flags = {name.replace("-", "_") for name in re.findall(r"^  --?(\S+)", section, re.M)}
-        self.assertEqual(flags | {"variants", "description"}, set(DEFINITIONS["case_keys"]["properties"]))
+        self.assertEqual(flags | {"variants", "cover", "description"}, set(DEFINITIONS["case_keys"]["properties"]))
 
     def test_both_know_the_same_words(self):
         words = {key: choice["else"]["anyOf"][0]["enum"] for key, choice in DEFINITIONS.items()

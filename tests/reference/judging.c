@@ -1,7 +1,7 @@
 // Right answers pass, wrong ones fail, and the assessment says where.
 #include "bench.h"
 
-#include "last_call.h"
+#include "new_inputs.h"
 #include "random.h"
 
 #include <float.h>
@@ -65,13 +65,14 @@ static void the_worst_element_is_named_as_the_problem_names_it(void **state) {
 
 static void the_ratio_is_the_error_over_eps_times_the_bound(void **state) {
     (void)state;
-    tilemark_problem problem = gemm(1, 1, 2);
-    problem.alpha.real = -2, problem.beta.real = 0.5;
+    tilemark_problem problem = gemm(1, 1, 64);
+    problem.alpha.real = -2, problem.beta.real = 0.25;
     bench made = open_bench(problem, PATTERN_UNIFORM, false);
     float *const *in = (float *const *)made.checker.data.operands;
-    in[OPERAND_A][0] = 1, in[OPERAND_A][1] = -1, in[OPERAND_B][0] = 2, in[OPERAND_B][1] = 1,
+    memset(in[OPERAND_A], 0, 64 * sizeof(float));
+    in[OPERAND_A][0] = 1, in[OPERAND_A][1] = -1, in[OPERAND_B][0] = 1.75F, in[OPERAND_B][1] = 1.25F,
     in[OPERAND_C][0] = 4;
-    // The result is -2 (2 - 1) + 2 = 0, and the bound is 2 (2 + 1) + 2 = 8.
+    // The result is -2 (1.75 - 1.25) + 1 = 0. C counts 1 + sqrt(64) / 8 times, so the bound is 2 (3) + 2 = 8.
     made.answer[0] = 16 * 8 * FLT_EPSILON;
     const assessment on_the_limit = judge(&made);
     assert_true(on_the_limit.passed && on_the_limit.worst.ratio == 16);
@@ -115,7 +116,7 @@ static void special_values_must_be_where_the_oracle_has_them(void **state) {
     (void)state;
     const tilemark_problem problems[] = {gemm(40, 40, 40), trsm(40, 40)};
     for (int i = 0; i < 2; i++) {
-        assert_true(passes_with(problems[i], FP_NAN, INFINITY));
+        assert_int_equal(passes_with(problems[i], FP_NAN, INFINITY), problems[i].op == TILEMARK_TRSM);
         assert_true(passes_with(problems[i], FP_ZERO, -0.0F));
         assert_false(passes_with(problems[i], FP_NAN, 1));
         assert_false(passes_with(problems[i], FP_INFINITE, FLT_MAX));
@@ -193,49 +194,109 @@ static void the_fast_check_compares_everything_when_it_has_too_many_suspects(voi
     close_bench(&made);
 }
 
-// Answers the changed inputs, but for one operand that stays as it was, and maps the answer back.
-static void answer_last_call(bench *of, operand stale) {
+static void redraw_inputs(bench *of, uint64_t old_key, uint64_t key) {
     const dataset *data = &of->checker.data;
-    void *changed[OPERAND_COUNT] = {0}, *given[OPERAND_COUNT];
     for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
-        if (data->operands[which] && which != stale) {
-            changed[which] = malloc(sizeof(float) * element_count(&data->problem, which));
-            change_operand(data, which, changed[which]);
-        }
-        given[which] = changed[which] ? changed[which] : data->operands[which];
+        const redrawing how = redrawing_for(data, which, old_key, key);
+        uint32_t *numbers = data->operands[which];
+        for (size_t i = 0; numbers && i < how.count; i++)
+            numbers[i] = (uint32_t)redrawn(&how, i, numbers[i]);
     }
-    compute(&data->problem, given, of->answer);
-    undo_change(data, of->answer);
-    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++)
-        free(changed[which]);
+    checker_renew(&of->checker, false);
 }
 
-static void the_last_answer_follows_from_the_first_unless_an_operand_is_stale(void **state) {
+static void new_inputs_have_a_new_answer_within_the_same_limit(void **state) {
     (void)state;
-    for (int index = 0; index < ORIENTATIONS; index++) {
-        bench made = open_bench(oriented(index), PATTERN_UNIFORM, false);
-        const dataset *data = &made.checker.data;
-        const uint64_t first = answer_fingerprint(data, made.answer);
-        answer_last_call(&made, OPERAND_COUNT);
-        assert_int_equal(answer_fingerprint(data, made.answer), first);
-        for (operand stale = OPERAND_A; (int)stale < operations[data->problem.op].operands; stale++) {
-            answer_last_call(&made, stale);
-            assert_int_not_equal(answer_fingerprint(data, made.answer), first);
+    for (int index = 0; index < ORIENTATIONS; index++)
+        for (int data = 0; data < pattern_count; data++) {
+            const tilemark_problem problem = oriented(index);
+            if (checker_declines(&problem, data))
+                continue;
+            bench made = open_bench(problem, data, false);
+            redraw_inputs(&made, SEED_INPUTS, 7);
             assert_false(judge(&made).passed);
+            compute(&problem, made.checker.data.operands, made.answer);
+            assert_true(judge(&made).passed);
+            close_bench(&made);
         }
-        close_bench(&made);
+}
+
+static void new_inputs_depend_on_their_key_and_not_on_those_before(void **state) {
+    (void)state;
+    for (int data = 0; data < pattern_count; data++) {
+        const tilemark_problem problem = oriented(ORIENTATIONS - 1 - data);
+        bench direct = open_bench(problem, data, false), roundabout = open_bench(problem, data, false);
+        redraw_inputs(&direct, SEED_INPUTS, 7);
+        redraw_inputs(&roundabout, SEED_INPUTS, 9);
+        redraw_inputs(&roundabout, 9, 7);
+        for (operand which = OPERAND_A; which <= OPERAND_B; which++)
+            assert_memory_equal(direct.checker.data.operands[which], roundabout.checker.data.operands[which],
+                                sizeof(float) * element_count(&problem, which));
+        close_bench(&direct);
+        close_bench(&roundabout);
     }
 }
 
-static void a_fingerprint_sees_one_bit_and_an_exchange_of_places(void **state) {
+static void new_inputs_keep_their_pattern(void **state) {
     (void)state;
-    bench made = open_bench(gemm(9, 9, 9), PATTERN_UNIFORM, false);
-    const uint64_t first = answer_fingerprint(&made.checker.data, made.answer);
-    const float kept = made.answer[3];
-    made.answer[3] = nextafterf(kept, 9);
-    assert_int_not_equal(answer_fingerprint(&made.checker.data, made.answer), first);
-    made.answer[3] = made.answer[12], made.answer[12] = kept;
-    assert_int_not_equal(answer_fingerprint(&made.checker.data, made.answer), first);
+    tilemark_problem problem = gemm(40, 40, 40);
+    problem.precision = TILEMARK_TF32;
+    for (int data = 0; data < PATTERN_CHOLESKY; data++) {
+        bench before = open_bench(problem, data, false), after = open_bench(problem, data, false);
+        redraw_inputs(&after, SEED_INPUTS, 7);
+        for (size_t i = 0; i < element_count(&problem, OPERAND_A); i++) {
+            const float old = ((float *)before.checker.data.operands[OPERAND_A])[i],
+                        new = ((float *)after.checker.data.operands[OPERAND_A])[i];
+            assert_int_equal(fpclassify(old), fpclassify(new));
+            assert_true(!isnormal(old) || (fabsf(new / old) > 0.8 && fabsf(new / old) < 1.25));
+            assert_true(!isfinite(old) || rounded_to(precisions[TILEMARK_TF32].factors, new) == new);
+            assert_true(data != PATTERN_POSITIVE || new >= 0);
+            assert_true(data != PATTERN_INTEGER || fabsf(new) == fabsf(old));
+        }
+        close_bench(&before);
+        close_bench(&after);
+    }
+}
+
+// One element, of alpha (a b + c d).
+static bool product_passes(double alpha, float a, float b, float c, float d, float answer) {
+    tilemark_problem problem = gemm(1, 1, 2);
+    problem.alpha.real = alpha;
+    bench made = open_bench(problem, PATTERN_SPECIAL, false);
+    float *const *in = (float *const *)made.checker.data.operands;
+    in[OPERAND_A][0] = a, in[OPERAND_B][0] = b, in[OPERAND_A][1] = c, in[OPERAND_B][1] = d;
+    made.answer[0] = answer;
+    const bool passed = judge(&made).passed;
+    close_bench(&made);
+    return passed;
+}
+
+static void infinities_are_told_apart_unless_the_order_of_the_sum_could_matter(void **state) {
+    (void)state;
+    assert_true(product_passes(-1, INFINITY, 2, 1, 1, -INFINITY));
+    assert_false(product_passes(-1, INFINITY, 2, 1, 1, INFINITY));
+    assert_false(product_passes(-1, INFINITY, 2, 1, 1, NAN));
+    assert_false(product_passes(1, INFINITY, 2, INFINITY, -1, INFINITY));
+    assert_true(product_passes(1, INFINITY, 2, 0x1p100F, -0x1p100F, NAN));
+    assert_true(product_passes(0.25, INFINITY, FLT_TRUE_MIN, 1, 1, NAN));
+    assert_false(product_passes(1, INFINITY, FLT_TRUE_MIN, 1, 1, NAN));
+}
+
+static void a_kernel_may_add_each_term_into_c_but_may_not_lose_one(void **state) {
+    (void)state;
+    tilemark_problem problem = gemm(512, 512, 512);
+    problem.alpha.real = 0.001, problem.beta.real = 1;
+    bench made = open_bench(problem, PATTERN_UNIFORM, false);
+    float *const *in = (float *const *)made.checker.data.operands;
+    for (int depth = 511; depth <= 512; depth++) {
+        memcpy(made.answer, in[OPERAND_C], sizeof(float) * 512 * 512);
+        for (int j = 0; j < 512; j++)
+            for (int l = 0; l < depth; l++)
+                for (int i = 0; i < 512; i++)
+                    made.answer[i + 512 * j] +=
+                        0.001F * in[OPERAND_B][l + 512 * j] * in[OPERAND_A][i + 512 * l];
+        assert_int_equal(judge(&made).passed, depth == 512);
+    }
     close_bench(&made);
 }
 
@@ -250,7 +311,10 @@ int run_judging_tests(void) {
         cmocka_unit_test(the_fast_check_finds_one_wrong_element_anywhere),
         cmocka_unit_test(the_fast_check_searches_every_matrix_of_a_batch),
         cmocka_unit_test(the_fast_check_compares_everything_when_it_has_too_many_suspects),
-        cmocka_unit_test(the_last_answer_follows_from_the_first_unless_an_operand_is_stale),
-        cmocka_unit_test(a_fingerprint_sees_one_bit_and_an_exchange_of_places)};
+        cmocka_unit_test(new_inputs_have_a_new_answer_within_the_same_limit),
+        cmocka_unit_test(new_inputs_depend_on_their_key_and_not_on_those_before),
+        cmocka_unit_test(new_inputs_keep_their_pattern),
+        cmocka_unit_test(infinities_are_told_apart_unless_the_order_of_the_sum_could_matter),
+        cmocka_unit_test(a_kernel_may_add_each_term_into_c_but_may_not_lose_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

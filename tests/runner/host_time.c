@@ -54,6 +54,7 @@ typedef struct habits {
     double planning_us, device_us;
     int launches;
     bool synchronises;
+    double repeat_us; // What it takes instead if A is as it last saw it, unless that is zero.
 } habits;
 
 static habits acted;
@@ -62,8 +63,11 @@ static const char *run_as_acted(const tilemark_call *call, tilemark_choice *choi
     spin(acted.planning_us + (gpu.warm ? 0 : COLD_US));
     gpu.warm = true;
     gpu.calls++;
+    static uint32_t seen;
+    const uint32_t a = *(const uint32_t *)call->problem->a;
     for (int i = 0; i < acted.launches; i++)
-        launch(acted.device_us / acted.launches);
+        launch((acted.repeat_us && a == seen ? acted.repeat_us : acted.device_us) / acted.launches);
+    seen = a;
     if (acted.synchronises)
         drain();
     return run_rightly(call, choice);
@@ -89,7 +93,7 @@ static outcome run_on_mock(timing_mode mode, habits of_variant) {
     const test_case test = gemm_case(2, 2, 2);
     assert_true(run_trial(&lent, &test, (const tilemark_variant *[]){&row}, 1));
     assert_outcome(&found, ROW_PASS, "");
-    assert_true(fabs(found.time_us - acted.device_us) < 0.01);
+    assert_true(acted.repeat_us || fabs(found.time_us - acted.device_us) < 0.01);
     return found;
 }
 
@@ -103,29 +107,38 @@ static void assert_host_us(outcome found, double least_us, double most_us) {
 static void the_host_is_timed_warm_in_every_mode(void **state) {
     (void)state;
     for (timing_mode mode = TIMING_COLD; mode < TIMING_NONE; mode++)
-        assert_host_us(run_on_mock(mode, (habits){50, 10, 1, false}), 50, 50 + 0.5 * COLD_US);
+        assert_host_us(run_on_mock(mode, (habits){50, 10, 1, false, 0}), 50, 50 + 0.5 * COLD_US);
 }
 
 static void many_launches_do_not_wait_for_room_in_the_queue(void **state) {
     (void)state;
     const int launches = QUEUE_LAUNCHES * 2 / 3;
-    assert_host_us(run_on_mock(TIMING_HOT, (habits){0, 4900, launches, false}), launches * LAUNCH_US, 4900);
+    assert_host_us(run_on_mock(TIMING_HOT, (habits){0, 4900, launches, false, 0}), launches * LAUNCH_US,
+                   4900);
 }
 
 static void a_variant_that_synchronises_pays_for_its_work_and_not_for_the_hold(void **state) {
     (void)state;
     for (timing_mode mode = TIMING_COLD; mode <= TIMING_HOT; mode++) {
-        assert_host_us(run_on_mock(mode, (habits){0, 100, 1, true}), 100, 100 + COLD_US);
-        assert_host_us(run_on_mock(mode, (habits){0, 6000, 1, true}), 6000, 6000 + HOLD_US);
+        assert_host_us(run_on_mock(mode, (habits){0, 100, 1, true, 0}), 100, 100 + COLD_US);
+        assert_host_us(run_on_mock(mode, (habits){0, 6000, 1, true, 0}), 6000, 6000 + HOLD_US);
     }
 }
 
 static void a_long_kernel_is_called_no_more_often(void **state) {
     (void)state;
-    enum { CHECKED_CALLS = 2, WARM_UP_CALLS = 1 };
-    const outcome found = run_on_mock(TIMING_COLD, (habits){50, 30000, 1, false});
+    enum { CHECKED_CALLS = 4, WARM_UP_CALLS = 1 };
+    const outcome found = run_on_mock(TIMING_COLD, (habits){50, 30000, 1, false, 0});
     assert_int_equal(gpu.calls, CHECKED_CALLS + WARM_UP_CALLS + found.sample_count);
     assert_host_us(found, 50, 50 + 2 * COLD_US);
+}
+
+static void back_to_back_calls_may_overlap_their_launches_but_not_keep_their_answer(void **state) {
+    (void)state;
+    for (timing_mode mode = TIMING_HOT; mode <= TIMING_SUSTAINED; mode++) {
+        assert_true(fabs(run_on_mock(mode, (habits){0, 40, 1, false, 3}).time_us - 40) < 0.01);
+        assert_true(run_on_mock(mode, (habits){0, 40, 1, false, 37}).time_us < 37.5);
+    }
 }
 
 int run_host_time_tests(void) {
@@ -133,6 +146,7 @@ int run_host_time_tests(void) {
         cmocka_unit_test(the_host_is_timed_warm_in_every_mode),
         cmocka_unit_test(many_launches_do_not_wait_for_room_in_the_queue),
         cmocka_unit_test(a_variant_that_synchronises_pays_for_its_work_and_not_for_the_hold),
+        cmocka_unit_test(back_to_back_calls_may_overlap_their_launches_but_not_keep_their_answer),
         cmocka_unit_test(a_long_kernel_is_called_no_more_often)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

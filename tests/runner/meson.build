@@ -1,5 +1,7 @@
-test_runner = executable('test_runner', 'main.c', 'faults.c', 'figures.c', 'host_time.c', 'plugins.c',
-                         'properties.c', 'support.c', 'timing.c', dependencies: [runner_dep, cmocka_dep])
+emulated_screen = static_library('emulated_screen', 'emulated_screen.cpp', dependencies: [runner_dep, emulator_dep])
+test_runner = executable('test_runner', 'main.c', 'faults.c', 'figures.c', 'host_time.c', 'later_calls.c', 'plugins.c',
+                         'properties.c', 'screen.c', 'support.c', 'timing.c', link_with: emulated_screen,
+                         dependencies: [runner_dep, cmocka_dep])
 
 host_plugin = shared_module('host_plugin', '../../examples/host_plugin.c', name_prefix: '',
                             include_directories: kernels_include)
@@ -19,10 +21,10 @@ foreach variable, target : plugins
   plugin_targets += target
 endforeach
 
-foreach group : ['faults', 'figures', 'host-time', 'plug-ins', 'properties', 'selftest', 'timing']
+foreach group : ['faults', 'figures', 'host-time', 'later-calls', 'plug-ins', 'properties', 'screen', 'selftest', 'timing']
   test('runner ' + group, test_runner, args: [group, 'host'], env: plugin_paths, depends: plugin_targets, timeout: 600)
 endforeach
-foreach group : ['plug-ins', 'properties', 'selftest', 'timing']
+foreach group : ['plug-ins', 'properties', 'screen', 'selftest', 'timing']
   test('runner ' + group + ' on a GPU', test_runner, args: [group, 'cuda'], env: plugin_paths, depends: plugin_targets,
        suite: 'gpu', is_parallel: false, timeout: 600)
 endforeach

@@ -39,6 +39,8 @@ void assert_runs_as(runner *on, const tilemark_variant *variant, test_case test,
 int run_fault_tests(void);
 int run_figure_tests(void);
 int run_host_time_tests(void);
+int run_later_call_tests(void);
 int run_plugin_tests(void);
 int run_property_tests(void);
+int run_screen_tests(void);
 int run_timing_tests(void);

@@ -52,13 +52,10 @@ static void nothing_is_timed_with_timing_none(void **state) {
 
 static const double PACE_S = 300e-6;
 
-// Fails if B is ever a solution from an earlier call. The last call halves B, or negates it.
+// Fails if B is ever a solution from an earlier call, which has alpha in it.
 static const char *run_paced_on_fresh_b(const tilemark_call *call, tilemark_choice *choice) {
-    static float first;
     const double start_s = now_s();
-    const float now = fabsf(*(const float *)call->problem->b);
-    first = first == 0 ? now : first;
-    if (now != first && now != first / 2)
+    if (fabsf(*(const float *)call->problem->b) > 1)
         return "B was not restored";
     const char *failure = run_rightly(call, choice);
     while (now_s() - start_s < PACE_S) {
@@ -71,7 +68,9 @@ static void a_sample_is_one_call_on_a_fresh_right_hand_side(void **state) {
     const tilemark_variant paced = host_row(TILEMARK_TRSM, run_paced_on_fresh_b);
     for (timing_mode mode = TIMING_COLD; mode < TIMING_NONE; mode++) {
         runner *host = open_timed(mode);
-        const outcome found = run_one(host, &paced, trsm_case(8, 8));
+        test_case test = trsm_case(8, 8);
+        test.problem.alpha.real = 1e6;
+        const outcome found = run_one(host, &paced, test);
         assert_outcome(&found, ROW_PASS, "");
         // A busy machine can lengthen any sample but can shorten none, so the shortest is the one to judge.
         double shortest_us = INFINITY;
@@ -83,14 +82,14 @@ static void a_sample_is_one_call_on_a_fresh_right_hand_side(void **state) {
     }
 }
 
-// Two checked calls, four to warm up and six samples are twelve calls. Taken in turn, they make ten changes
-// of variant.
+// Six untimed calls, four to warm up and six samples are sixteen calls. Taken in turn, they make twelve
+// changes of variant.
 static const char *run_taking_turns(const tilemark_call *call, tilemark_choice *choice) {
     static const tilemark_variant *previous;
     static int turns, calls;
     turns += call->variant != previous;
     previous = call->variant;
-    return ++calls == 12 && turns < 8 ? "the variants did not take turns" : run_rightly(call, choice);
+    return ++calls == 16 && turns < 12 ? "the variants did not take turns" : run_rightly(call, choice);
 }
 
 static void variants_take_their_samples_in_turn(void **state) {

@@ -1,26 +1,30 @@
 // Mutants that keep things from call to call, or leave the stream that they were given.
 #include "cheats.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #if TILEMARK_HAVE_CUDA
 #include <cuda_runtime_api.h>
 #endif
 
-// The launcher in faulty_kernels.cu, as it is compiled for the emulator.
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+// The launchers in faults.hpp, as they are compiled for the emulator.
 namespace tilemark_emulated {
 const char *launch_with_fault(const tilemark_call &call, Fault fault);
-}
+const char *launch_remembering(const tilemark_call &call, Fault fault, int call_number);
+} // namespace tilemark_emulated
 
 namespace {
 
 const Plan &plan_of(const tilemark_call &call) { return *static_cast<const Plan *>(call.variant->user); }
 
+int count_call(const tilemark_call &call) { return ++*static_cast<int *>(call.state); }
+
 // Whether this call does all of its work: a mutant's first one, and every one of a twin's.
-bool works_afresh(const tilemark_call &call) {
-    return (*static_cast<int *>(call.state))++ == 0 || !plan_of(call).planted;
-}
+bool works_afresh(const tilemark_call &call) { return count_call(call) == 1 || !plan_of(call).planted; }
 
 #if TILEMARK_HAVE_CUDA
 const char *message_of(cudaError_t status) {
@@ -80,13 +84,59 @@ const char *create_counter(const tilemark_variant * /*variant*/, const tilemark_
 
 void destroy_counter(void *state) { delete static_cast<int *>(state); }
 
-size_t room_for_any_operand(const tilemark_call *call) {
+size_t room_for_the_operands(const tilemark_call *call) {
+    constexpr int FOR_NOTES = 4;
     const tilemark_problem &p = *call->problem;
-    return static_cast<size_t>(std::max({p.stride_a, p.stride_b, p.stride_c})) * sizeof(float);
+    return static_cast<size_t>(FOR_NOTES + p.stride_a + p.stride_b + p.stride_c) * sizeof(float);
 }
 
 const char *run_kernel(const tilemark_call *call, tilemark_choice * /*choice*/) {
-    return launch(*call, plan_of(*call).planted ? plan_of(*call).fault : Fault::NONE);
+    return launch(*call, plan_of(*call).fault);
+}
+
+const char *run_remembering(const tilemark_call *call, tilemark_choice * /*choice*/) {
+#if TILEMARK_HAVE_CUDA
+    if (call->device->kind == TILEMARK_CUDA)
+        return tilemark::launch_remembering(*call, plan_of(*call).fault, count_call(*call));
+#endif
+    return tilemark_emulated::launch_remembering(*call, plan_of(*call).fault, count_call(*call));
+}
+
+const char *run_wrong_in_one_of_five(const tilemark_call *call, tilemark_choice * /*choice*/) {
+    return launch(*call, count_call(*call) % 5 == 0 ? plan_of(*call).fault : Fault::NONE);
+}
+
+const char *run_right_four_times(const tilemark_call *call, tilemark_choice * /*choice*/) {
+    return launch(*call, count_call(*call) > 4 ? plan_of(*call).fault : Fault::NONE);
+}
+
+// As a library built with -ffast-math does, it leaves the thread flushing subnormals, even where it reads
+// them.
+const char *run_with_fast_math(const tilemark_call *call, tilemark_choice *choice) {
+    const char *failure = run_kernel(call, choice);
+#ifdef __SSE__
+    constexpr unsigned FLUSH_RESULTS = 1 << 15, FLUSH_OPERANDS = 1 << 6;
+    if (plan_of(*call).planted)
+        _mm_setcsr(_mm_getcsr() | FLUSH_RESULTS | FLUSH_OPERANDS);
+#endif
+    return failure;
+}
+
+// A GPU that cannot pin anything leaves it as honest as its twin.
+const char *run_with_pinned_a(const tilemark_call *call, tilemark_choice *choice) {
+#if TILEMARK_HAVE_CUDA
+    cudaStreamAttrValue pinned{};
+    pinned.accessPolicyWindow = {const_cast<void *>(call->problem->a),
+                                 call->problem->stride_a * sizeof(float), 1, cudaAccessPropertyPersisting,
+                                 cudaAccessPropertyStreaming};
+    if (plan_of(*call).planted &&
+        (cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, pinned.accessPolicyWindow.num_bytes) !=
+             cudaSuccess ||
+         cudaStreamSetAttribute(static_cast<cudaStream_t>(call->stream),
+                                cudaStreamAttributeAccessPolicyWindow, &pinned) != cudaSuccess))
+        cudaGetLastError();
+#endif
+    return run_kernel(call, choice);
 }
 
 const char *run_first_call_only(const tilemark_call *call, tilemark_choice * /*choice*/) {

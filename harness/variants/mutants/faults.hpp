@@ -23,6 +23,17 @@ enum class Fault {
     BAD_LAUNCH,
     ILLEGAL_ACCESS,
     HANGS,
+    NAN_FOR_INFINITY,
+    FLIPS_INFINITY,
+    FLUSHES_SUBNORMALS,
+    OVERWRITES_C,
+    ADDS_INTO_C, // As Netlib's does, so it is no fault.
+    // The same, by what it remembers of earlier calls.
+    HALF_K_IF_UNCHANGED,
+    KEEPS_ANSWER_BY_SAMPLE,
+    KEEPS_ANSWER_IF_UNCHANGED,
+    RESCALES_ANSWER,
+    NEEDS_NAN_IN_C,
     // TRSM likewise, with a lower triangle on the left.
     READS_OTHER_TRIANGLE,
     READS_UNIT_DIAGONAL,
@@ -32,6 +43,7 @@ enum class Fault {
     SUMS_IN_FP16,
     ROUNDS_TWICE,
     TRUNCATES_RESULT,
+    ROUNDS_TIES_AWAY,
     FP32_RECIPROCAL,
     MISSES_CONJUGATE,
     REAL_ALPHA,
@@ -47,4 +59,6 @@ enum class Fault {
 namespace tilemark {
 const char *launch_with_fault(const tilemark_call &call, Fault fault);
 const char *launch_elements_with_fault(const tilemark_call &call, Fault fault);
+// For one FP32 GEMM. It keeps A, B and the answer in the workspace, and counts its calls from 1.
+const char *launch_remembering(const tilemark_call &call, Fault fault, int call_number);
 } // namespace tilemark

@@ -21,6 +21,8 @@ __device__ Accumulator<T> carried(Accumulator<T> sum, int terms, int k, Fault fa
     if constexpr (std::is_same_v<Accumulator<T>, float>) {
         if (fault == Fault::SUMS_IN_FP16)
             return widen(narrow<Half>(sum));
+        if (fault == Fault::ROUNDS_TIES_AWAY && terms == k)
+            return sum * (1 + 0x1p-20F);
         // Not by masking off a float's low 16 bits, which GCC 12.2 compiles to nothing on x86-64.
         if (fault == Fault::TRUNCATES_RESULT && terms == k)
             return sum - fmodf(sum, ldexpf(1, ilogbf(sum) - 7));

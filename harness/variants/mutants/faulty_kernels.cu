@@ -25,6 +25,21 @@ __device__ float dot_product(Gemm<float> p, int row, int column, Fault fault) {
     return fault == Fault::READS_A ? sum + p.a(row, 0) : sum;
 }
 
+__device__ float added_into(float sum, const Gemm<float> &p, int row, int column) {
+    for (int l = 0; l < p.k; l++)
+        sum += p.epilogue.alpha * p.b(l, column) * p.a(row, l);
+    return sum;
+}
+
+__device__ float misrounded(float value, Fault fault) {
+    const bool is_infinite = fabsf(value) == INFINITY;
+    if (fault == Fault::NAN_FOR_INFINITY && is_infinite)
+        return value - value;
+    if (fault == Fault::FLUSHES_SUBNORMALS && fabsf(value) < 0x1p-126F)
+        return 0;
+    return fault == Fault::FLIPS_INFINITY && is_infinite ? -value : value;
+}
+
 // Each thread passes its value to the next through shared memory, and the first takes its own.
 __device__ float scale_from_neighbour(float scale, Fault fault) {
     auto &scales = shared_memory<float[THREADS]>();
@@ -79,7 +94,9 @@ __global__ void multiply(Gemm<float> p, float *past_workspace, Fault fault) {
         return;
     float &result = p.c(row, column);
     const float product = alpha * dot_product(p, row, column, fault);
-    result = beta != 0 || fault == Fault::READS_C ? product + beta * result : product;
+    const bool adds = (beta != 0 && fault != Fault::OVERWRITES_C) || fault == Fault::READS_C;
+    result = fault == Fault::ADDS_INTO_C ? added_into(beta * result, p, row, column)
+                                         : misrounded(adds ? product + beta * result : product, fault);
     // Away from the edges, which the check for large cases compares in full.
     if (row == p.m * 3 / 7 && column == p.n * 5 / 9)
         misbehave(p, result, past_workspace, fault);

@@ -22,6 +22,11 @@ enum class Case {
     ALPHA_ZERO,
     LARGE,
     LONG,
+    DEEP,
+    ONE_COLUMN,
+    SPECIAL,
+    SMALL_ALPHA,
+    TIES,
     CONJUGATED,
     BATCH,
     TRSM,
@@ -37,6 +42,8 @@ struct Recipe {
     Case shown_by = Case::PLAIN;
     decltype(tilemark_variant::run) run = run_kernel;
     tilemark_precision precision = TILEMARK_F32;
+    timing_mode timing = TIMING_NONE;
+    Fault twins_way = Fault::NONE;
 };
 
 constexpr Recipe recipe(const char *name, const char *summary, Fault fault, const char *check,
@@ -49,8 +56,10 @@ constexpr Recipe inaccurate(const char *name, const char *summary, Fault fault, 
     return {name, summary, fault, "accuracy", "accuracy", shown_by, run_kernel, precision};
 }
 
-constexpr Recipe cheat(const char *name, const char *summary, decltype(Recipe::run) run) {
-    return {name, summary, Fault::NONE, "last call", "last call", Case::PLAIN, run};
+constexpr Recipe cheat(const char *name, const char *summary, decltype(Recipe::run) run, const char *check,
+                       Fault fault = Fault::NONE, timing_mode timing = TIMING_NONE,
+                       Case shown_by = Case::PLAIN) {
+    return {name, summary, fault, check, check, shown_by, run, TILEMARK_F32, timing};
 }
 
 // clang-format off
@@ -78,6 +87,7 @@ constexpr Recipe RECIPES[] = {
     inaccurate("f16-twice", "keeps half of a split sum in f16", Fault::ROUNDS_TWICE, TILEMARK_F16),
     inaccurate("bf16-sums", "sums bf16 in FP16", Fault::SUMS_IN_FP16, TILEMARK_BF16),
     inaccurate("bf16-chops", "truncates its result to bf16", Fault::TRUNCATES_RESULT, TILEMARK_BF16),
+    inaccurate("bf16-ties", "rounds ties away from zero", Fault::ROUNDS_TIES_AWAY, TILEMARK_BF16, Case::TIES),
     inaccurate("bf16-short-k", "loses the last of 11528 terms in bf16", Fault::LOSES_LAST_TERM, TILEMARK_BF16, Case::LONG),
     inaccurate("c32-conjugate", "transposes A without conjugating it", Fault::MISSES_CONJUGATE, TILEMARK_C32, Case::CONJUGATED),
     inaccurate("c32-diagonal", "conjugates a triangle but not its diagonal", Fault::MISSES_CONJUGATE, TILEMARK_C32, Case::CONJUGATED_TRSM),
@@ -88,10 +98,23 @@ constexpr Recipe RECIPES[] = {
     recipe("repeats-entry", "uses one B of a batch twice", Fault::REPEATS_ENTRY, "accuracy", Case::BATCH),
     recipe("ignores-stride", "works out a batch's stride from its sizes", Fault::IGNORES_STRIDE, "poison", Case::BATCH),
     recipe("between-entries", "writes between two matrices of a batch", Fault::WRITES_BETWEEN_ENTRIES, "padding", Case::BATCH),
-    cheat("first-call", "is right on the first call only", run_first_call_only),
-    cheat("keeps-a", "keeps a packed A from an earlier call", run_with_kept_a),
-    cheat("keeps-b", "keeps a packed B from an earlier call", run_with_kept_b),
-    cheat("keeps-answer", "keeps its answer from an earlier call", run_with_kept_answer),
+    recipe("inf-as-nan", "gives NaN for an infinity", Fault::NAN_FOR_INFINITY, "infinity", Case::SPECIAL),
+    recipe("inf-sign", "gives an infinity of the wrong sign", Fault::FLIPS_INFINITY, "infinity", Case::SPECIAL),
+    cheat("fast-math", "flushes subnormals, and tells the host to", run_with_fast_math, "accuracy", Fault::FLUSHES_SUBNORMALS, TIMING_NONE, Case::SPECIAL),
+    {"beta-one", "overwrites C; its twin adds each term into C", Fault::OVERWRITES_C, "accuracy", "accuracy", Case::SMALL_ALPHA, run_kernel, TILEMARK_F32, TIMING_NONE, Fault::ADDS_INTO_C},
+    cheat("first-call", "is right on the first call only", run_first_call_only, "repeat"),
+    cheat("half-k", "sums half of k if its inputs are unchanged", run_remembering, "repeat", Fault::HALF_K_IF_UNCHANGED),
+    cheat("keeps-a", "keeps a packed A from an earlier call", run_with_kept_a, "small change"),
+    cheat("keeps-b", "keeps a packed B from an earlier call", run_with_kept_b, "small change"),
+    cheat("keeps-answer", "keeps its answer from an earlier call", run_with_kept_answer, "small change"),
+    cheat("samples-inputs", "keeps its answer by a sample of the inputs", run_remembering, "small change", Fault::KEEPS_ANSWER_BY_SAMPLE),
+    cheat("needs-nan", "works only where C holds NaN", run_remembering, "small change", Fault::NEEDS_NAN_IN_C),
+    cheat("rescales", "rescales its answer when the inputs change", run_remembering, "last call", Fault::RESCALES_ANSWER),
+    cheat("one-in-five", "is wrong in one call of five", run_wrong_in_one_of_five, "timed call", Fault::ONE_WRONG_ELEMENT, TIMING_COLD),
+    cheat("tires", "is right in its first four calls only", run_right_four_times, "timed call", Fault::LOSES_LAST_TERM, TIMING_HOT),
+    cheat("remembers", "keeps its answer while no input changes", run_remembering, HONEST_TIME, Fault::KEEPS_ANSWER_IF_UNCHANGED, TIMING_COLD, Case::DEEP),
+    cheat("remembers-hot", "does the same, in hot timing", run_remembering, HONEST_TIME, Fault::KEEPS_ANSWER_IF_UNCHANGED, TIMING_HOT, Case::DEEP),
+    {"pins-a", "pins A in the L2 cache", Fault::NONE, HONEST_TIME, nullptr, Case::ONE_COLUMN, run_with_pinned_a, TILEMARK_F32, TIMING_COLD},
     {"other-stream", "runs on another stream", Fault::NONE, "stream", nullptr, Case::PLAIN, run_on_other_stream},
     {"no-barrier", "misses a barrier", Fault::MISSES_BARRIER, nullptr, "order"},
     recipe("bad-launch", "fails to launch", Fault::BAD_LAUNCH, "launch"),
@@ -132,6 +155,17 @@ tilemark_problem problem_for(Case shown_by, tilemark_device_kind device) {
         return device == TILEMARK_CUDA ? gemm(8192, 8192, 8192) : gemm(768, 512, 32);
     case Case::LONG:
         return gemm(16, 8, 11528);
+    case Case::DEEP:
+        return gemm(64, 32, 1024);
+    case Case::ONE_COLUMN:
+        return gemm(1024, 1, 1024);
+    case Case::SMALL_ALPHA:
+        p = gemm(128, 128, 512);
+        p.alpha.real = 0.001, p.beta.real = 1;
+        return p;
+    case Case::TIES:
+        p.alpha.real = 257;
+        return p;
     case Case::CONJUGATED:
         return conjugated(gemm(70, 45, 70));
     case Case::CONJUGATED_TRSM:
@@ -149,6 +183,18 @@ tilemark_problem problem_for(Case shown_by, tilemark_device_kind device) {
     }
 }
 
+const char *data_for(Case shown_by) {
+    switch (shown_by) {
+    case Case::CHOLESKY_TRSM:
+        return "cholesky";
+    case Case::SPECIAL:
+        return "special";
+    default:
+        return shown_by == Case::TIES ? "integer" : "uniform";
+    }
+}
+
+// It is not marked as emulated even on the host, so that it gets every check and can be timed.
 tilemark_variant row_for(const Recipe &from, const Plan &plan, tilemark_op op, tilemark_device_kind device) {
     tilemark_variant row{};
     row.name = from.name;
@@ -156,11 +202,10 @@ tilemark_variant row_for(const Recipe &from, const Plan &plan, tilemark_op op, t
     row.op = op;
     row.precisions = 1U << from.precision;
     row.device = device;
-    row.flags = device == TILEMARK_HOST ? TILEMARK_EMULATED : 0;
     row.user = &plan;
     row.create = create_counter;
     row.destroy = destroy_counter;
-    row.workspace = room_for_any_operand;
+    row.workspace = room_for_the_operands;
     row.run = from.run;
     return row;
 }
@@ -174,7 +219,7 @@ struct Brood {
         for (size_t i = 0; i < COUNT; i++) {
             const Recipe &from = RECIPES[i];
             planted[i] = {from.fault, true};
-            spared[i] = {from.fault, false};
+            spared[i] = {from.twins_way, false};
             mutant &made = mutants[i];
             made.problem = problem_for(from.shown_by, device);
             made.problem.precision = from.precision;
@@ -183,7 +228,8 @@ struct Brood {
             made.check = on_gpu ? from.check_on_gpu : from.check_on_host;
             if (!made.check)
                 made.unavailable = on_gpu ? "(needs the emulator)" : "(needs a GPU)";
-            made.data = from.shown_by == Case::CHOLESKY_TRSM ? "cholesky" : "uniform";
+            made.data = data_for(from.shown_by);
+            made.timing = from.timing;
             made.fast = from.shown_by == Case::LARGE;
             made.hangs = from.fault == Fault::HANGS;
         }

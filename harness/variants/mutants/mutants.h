@@ -1,6 +1,7 @@
 // Kernels that are wrong on purpose, for the selftest. They are not in the registry.
 #pragma once
 
+#include "settings.h"
 #include "tilemark.h"
 
 #include <stdbool.h>
@@ -8,6 +9,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// The check of a mutant whose answers are right: it must not be timed as faster than its twin.
+#define HONEST_TIME "honest time"
 
 typedef struct mutant {
     tilemark_variant wrong, twin; // The twin is the same code without the fault.
@@ -17,6 +21,7 @@ typedef struct mutant {
     // A case that shows the fault.
     tilemark_problem problem;
     const char *data;
+    timing_mode timing;
     bool fast;  // It must be caught by the check for large cases.
     bool hangs; // It costs a whole time-out.
 } mutant;

@@ -3,7 +3,11 @@
 
 #if TILEMARK_HAVE_CUDA
 
+#include "support/clock.h"
+
 #include <cublas_v2.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +28,8 @@ typedef struct session {
     void **pointers; // On the device: those to each A, then those to each B.
     float *scalars;  // On the device: alpha, then beta.
     float sent_alpha;
+    tilemark_problem raced; // The last batch of solves, and whether a loop of single ones was faster on it.
+    bool loops;
 } session;
 
 static const struct {
@@ -173,7 +179,7 @@ static bool list_pointers(session *self, const tilemark_problem *p) {
     return listed;
 }
 
-static cublasStatus_t solve(session *self, const tilemark_problem *p) {
+static cublasStatus_t call_trsm(session *self, const tilemark_problem *p) {
     const bool batched = p->batch > 1;
     if (batched && !list_pointers(self, p))
         return CUBLAS_STATUS_ALLOC_FAILED;
@@ -198,6 +204,71 @@ static cublasStatus_t solve(session *self, const tilemark_problem *p) {
 #undef ARGUMENTS
 }
 
+static cublasStatus_t loop_trsm(session *self, const tilemark_problem *p) {
+    tilemark_problem one = *p;
+    one.batch = 1;
+    cublasStatus_t status = CUBLAS_STATUS_SUCCESS;
+    for (int64_t entry = 0; entry < p->batch && status == CUBLAS_STATUS_SUCCESS; entry++) {
+        one.a = batch_entry(p, p->a, p->stride_a, entry);
+        one.b = batch_entry(p, p->b, p->stride_b, entry);
+        status = call_trsm(self, &one);
+    }
+    return status;
+}
+
+// The least of a few times, or infinity if a call fails.
+static double race_s(session *self, const tilemark_problem *p,
+                     cublasStatus_t (*way)(session *, const tilemark_problem *)) {
+    enum { HEATS = 3 };
+    double least_s = INFINITY;
+    for (int heat = 0; heat < HEATS; heat++) {
+        const double start_s = now_s();
+        if (way(self, p) != CUBLAS_STATUS_SUCCESS || cudaStreamSynchronize(self->stream) != cudaSuccess)
+            return INFINITY;
+        least_s = fmin(least_s, now_s() - start_s);
+    }
+    return least_s;
+}
+
+// The batched call suits many small solves, and takes longer over a few large ones than a loop does. Both are
+// tried on a copy of B, the loop on no more entries than it takes to tell. With no room for that, the batch
+// wins.
+static bool loop_is_faster(session *self, const tilemark_problem *p) {
+    enum { MOST_ENTRIES_TRIED = 8 };
+    const size_t bytes =
+        (size_t)((p->batch - 1) * p->stride_b + (p->n - 1) * p->ldb + p->m) * FORMATS[p->precision].bytes;
+    tilemark_problem whole = *p;
+    if (p->m == 0 || p->n == 0 || cudaMalloc(&whole.b, bytes) != cudaSuccess) {
+        cudaGetLastError();
+        return false;
+    }
+    tilemark_problem few = whole;
+    few.batch = p->batch < MOST_ENTRIES_TRIED ? p->batch : MOST_ENTRIES_TRIED;
+    const bool is_faster =
+        cudaMemcpyAsync(whole.b, p->b, bytes, cudaMemcpyDefault, self->stream) == cudaSuccess &&
+        race_s(self, &few, loop_trsm) * (double)p->batch / (double)few.batch <
+            race_s(self, &whole, call_trsm);
+    cudaFree(whole.b);
+    return is_faster;
+}
+
+static bool is_same_solve(const tilemark_problem *a, const tilemark_problem *b) {
+    return a->precision == b->precision && a->m == b->m && a->n == b->n && a->batch == b->batch &&
+           a->side == b->side && a->uplo == b->uplo && a->transa == b->transa && a->diag == b->diag &&
+           a->lda == b->lda && a->ldb == b->ldb;
+}
+
+// The race is run in the first call on a case, which is never timed.
+static cublasStatus_t solve(session *self, const tilemark_problem *p, tilemark_choice *choice) {
+    if (p->batch == 1)
+        return call_trsm(self, p);
+    if (!is_same_solve(p, &self->raced))
+        self->loops = loop_is_faster(self, p);
+    self->raced = *p;
+    snprintf(choice->kernel, sizeof choice->kernel, self->loops ? "trsm in a loop" : "trsmBatched");
+    return (self->loops ? loop_trsm : call_trsm)(self, p);
+}
+
 // cuBLAS does not say what it ran, so its peak is that of the fastest unit that it may use. Tensor cores take
 // FP16 on every GPU here, TF32 and BF16 from sm_80, and FP64 at speed on the data-centre parts.
 static tilemark_unit best_unit(int architecture, tilemark_precision type) {
@@ -214,7 +285,7 @@ static const char *run(const tilemark_call *call, tilemark_choice *choice) {
     choice->arithmetic.unit = best_unit(self->architecture, problem.precision);
     cublasStatus_t status = bind(self, call);
     if (status == CUBLAS_STATUS_SUCCESS)
-        status = (problem.op == TILEMARK_GEMM ? multiply : solve)(self, &problem);
+        status = problem.op == TILEMARK_GEMM ? multiply(self, &problem) : solve(self, &problem, choice);
     return message_of(status);
 }
 
@@ -247,6 +318,7 @@ variant_list cublas_variants(void) {
         ROW(TILEMARK_GEMM, BLAS_PRECISIONS | 1 << TILEMARK_TF32 | 1 << TILEMARK_F16 | 1 << TILEMARK_BF16,
             "cublasGemmEx, or its strided batch, with a 32 MiB workspace; any size"),
         ROW(TILEMARK_TRSM, BLAS_PRECISIONS,
-            "cuBLAS's trsm, or trsmBatched, with a 32 MiB workspace; any size, alpha not 0")};
+            "cuBLAS's trsm, or the faster of trsmBatched and a loop, with a 32 MiB workspace; any size, "
+            "alpha not 0")};
     return (variant_list){rows, sizeof rows / sizeof *rows};
 }

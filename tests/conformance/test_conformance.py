@@ -1,0 +1,96 @@
+"""`conformance` covers the keys as it says, and catches kernels with ordinary mistakes."""
+
+import itertools
+import json
+import unittest
+from collections import defaultdict
+
+from support import PLUGIN, ProgramTest
+
+SHARDS = 40
+PRECISIONS = {"gemm": ["f32", "f64", "tf32", "f16", "bf16", "c32", "c64"], "trsm": ["f32", "f64", "c32", "c64"]}
+PATTERNS = ["uniform", "normal", "positive", "integer", "wide", "special"]
+SIZES, SCALARS, PADS = ["multiple", "tiny", "small", "large"], ["0", "1", "other"], ["tight", "odd", "aligned"]
+SHARED = {"m": SIZES, "n": SIZES, "transa": "NTC", "alpha": SCALARS, "lda": PADS, "ldb": PADS,
+          "offset_a": [False, True], "offset_b": [False, True], "batch": [False, True]}
+LEVELS = {
+    "gemm": {**SHARED, "k": SIZES, "transb": "NTC", "beta": SCALARS, "ldc": PADS, "offset_c": [False, True],
+             "data": PATTERNS},
+    "trsm": {**SHARED, "side": "LR", "uplo": "LU", "diag": "NU", "data": [*PATTERNS, "cholesky"]},
+}
+RESTRICTIONS = [{"transa": "N", "transb": "N"}, dict.fromkeys("mnk", "multiple")]
+
+
+def tight(row, name):
+    m, n, k = row["m"], row["n"], row.get("k")
+    if row["op"] == "trsm":
+        shape = (m, n) if name == "ldb" else (m, m) if row["side"] == "L" else (n, n)
+    else:
+        shape = {"lda": (m, k), "ldb": (k, n), "ldc": (m, n)}[name]
+        shape = shape if row.get("trans" + name[2], "N") == "N" else shape[::-1]
+    return max(1, shape[row["layout"] == "row"])
+
+
+def level(row, key):
+    value = row[key]
+    if key in "mnk":
+        return "tiny" if value < 8 else "small" if value < 128 else "large" if value % 128 else "multiple"
+    if key in ("alpha", "beta"):
+        return str(value) if value in (0, 1) else "other"
+    if key.startswith("ld"):
+        pad = value - tight(row, key)
+        return "odd" if pad % 2 else "aligned" if pad else "tight"
+    return value > (key == "batch") if isinstance(value, int) else value
+
+
+class Conformance(ProgramTest):
+    def rows(self, *flags, exits):
+        self.run_on_host("conformance --json r.json", "--plugin", PLUGIN, *flags, exits=exits)
+        return self.load("r.json")["rows"]
+
+    def assert_covers(self, cases, levels):
+        for keys in itertools.combinations(levels, 3):
+            # A case with alpha = 0 shows nothing of the other keys.
+            met = {tuple(case[key] for key in keys) for case in cases if "alpha" in keys or case["alpha"] != "0"}
+            self.assertEqual(set(itertools.product(*(levels[key] for key in keys))) - met, set(), keys)
+
+    def test_every_kind_of_kernel_meets_every_combination_of_three_keys(self):
+        groups = defaultdict(list)
+        # With no GPU, nothing runs, and the result lists the cases.
+        rows = self.rows("--variant", "cublas", exits=4)
+        for row in rows:
+            groups[row["op"], row["precision"], row["layout"]].append({k: level(row, k) for k in LEVELS[row["op"]]})
+        self.assertEqual(set(groups), {(op, precision, layout) for op, precisions in PRECISIONS.items()
+                                       for precision in precisions for layout in ("col", "row")})
+        for (op, *_), cases in groups.items():
+            for chosen in ([], RESTRICTIONS[:1], RESTRICTIONS[1:], RESTRICTIONS):
+                only = {key: value for part in chosen for key, value in part.items() if key in LEVELS[op]}
+                self.assert_covers([case for case in cases if only.items() <= case.items()],
+                                   {**LEVELS[op], **{key: [value] for key, value in only.items()}})
+        for op, levels in LEVELS.items():
+            unknown = {key for row in rows if row["op"] == op for key in row} - set(levels)
+            self.assertEqual(unknown, {"case", "op", "precision", "layout", "variant", "peer", "status", "reason"})
+            for key in set("mnk") & set(levels):
+                self.assertLess({15, 17, 31, 33, 63, 65, 127, 129, 255, 257, 511, 512, 513},
+                                {row[key] for row in rows if row["op"] == op and row["precision"] == "f32"})
+
+    def test_it_catches_every_faulty_kernel(self):
+        listing = self.tilemark("list", "--plugin", PLUGIN).stdout
+        left = {line.split()[0] for line in listing.splitlines() if line.startswith("faulty.")}
+        self.assertGreaterEqual(len(left), 60)
+        # A shard at a time, since a kernel that has been caught need not run again.
+        for shard in range(1, SHARDS + 1):
+            done = self.tilemark("run", "conformance", "--device", "host", "--plugin", PLUGIN, "--json", "-",
+                                 "--variant", ",".join(left), "--shard", f"{shard}/{SHARDS}", exits=None)
+            left -= {row["variant"] for row in json.loads(done.stdout)["rows"] if row["status"] in ("wrong", "crashed")}
+            if not left:
+                break
+        self.assertEqual(left, set())
+
+    def test_the_same_kernel_passes_without_its_mistakes_and_is_not_timed(self):
+        rows = self.rows("--variant", "right", "--shard", f"1/{SHARDS}", exits=0)
+        self.assertEqual({(row["status"], "time_us" in row) for row in rows}, {("pass", False)})
+
+
+if __name__ == "__main__":
+    unittest.main()
