@@ -6,7 +6,7 @@ typedef enum exit_code {
     EXIT_WRONG = 1,     // A wrong result, a crash, a time-out, or too much error.
     EXIT_BAD_INPUT = 2, // A bad command line, config, result or tuning file.
     EXIT_SLOW = 3,      // A speed threshold missed, a regression, or a missing baseline row.
-    EXIT_UNMEASURED = 4 // No such device, nothing ran, an unusable result, or output not writable.
+    EXIT_UNMEASURED = 4 // No such device, nothing ran, an unusable result, output not writable, or no memory.
 } exit_code;
 
 typedef struct error {

@@ -22,7 +22,7 @@ const char *const exit_meanings[EXIT_CODE_COUNT] = {
     [EXIT_BAD_INPUT] = "a bad command line, config, result or tuning file",
     [EXIT_SLOW] = "a speed threshold missed, a regression, or a missing baseline row",
     [EXIT_UNMEASURED] =
-        "could not measure: no such device, nothing ran, an unusable result, output not writable",
+        "could not measure: no such device, nothing ran, an unusable result, output not writable, no memory",
 };
 
 enum { HELP_INDENT = 36 };

@@ -11,7 +11,8 @@ _Static_assert((int)RESOLVED_KEY_COUNT <= (int)MOST_FACTORS, "every key can be a
 // imaginary parts.
 static const char SCALAR_PROBES[] = "1|0|0.7-0.9i -1.3+0.3i";
 
-// Beyond this many multiply-adds, only one of a case's sizes is larger than the least of its class.
+// Beyond this many multiply-adds, a case's batch and sizes fall in turn to the least of their classes. In
+// half of the cases one size is spared.
 static const double MOST_TERMS = 1 << 22;
 
 static bool suits(tilemark_op op, key_id key, key_value value) {
@@ -114,9 +115,9 @@ void apply_cover(const cover *self, size_t index, test_case *test) {
     }
 
     const size_t sizes = key_applies(KEY_K, test->problem.op) ? 3 : 2,
-                 spared = random_bits(index, KEY_OP) % sizes;
-    for (size_t step = 0; step < sizes && terms_of(&test->problem) > MOST_TERMS; step++) {
-        const key_id key = step == 0 ? KEY_BATCH : KEY_M + (spared + step) % sizes;
+                 turn = random_bits(index, KEY_OP) % (2 * sizes);
+    for (size_t step = 0; step < sizes + turn / sizes && terms_of(&test->problem) > MOST_TERMS; step++) {
+        const key_id key = step == 0 ? KEY_BATCH : KEY_M + (turn + step) % sizes;
         if (classes[key])
             set_key(test, key, classes[key]->items[0]);
     }

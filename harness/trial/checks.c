@@ -12,10 +12,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 // Long enough for a kernel on another stream to start.
-enum { HEAD_START_US = 50 };
+static const double HEAD_START_S = 100e-6;
 
 // ---- Calls ----
 
@@ -43,8 +42,10 @@ static void call_under_strain(trial *self, contender *who) {
     lay_out_operands(self);
     queue_call(self, who);
     gather_answer(self);
-    if (self->rig->device.kind == TILEMARK_CUDA)
-        usleep(HEAD_START_US);
+    // A sleep can last a millisecond longer than it was asked to.
+    for (const double end_s = now_s() + HEAD_START_S;
+         self->rig->device.kind == TILEMARK_CUDA && now_s() < end_s;) {
+    }
     device->resume();
     end_watch(self, who);
 }

@@ -122,19 +122,21 @@ const char *run_with_fast_math(const tilemark_call *call, tilemark_choice *choic
     return failure;
 }
 
-// A GPU that cannot pin anything leaves it as honest as its twin.
+// Setting part of the cache aside waits for the device, so only its first call does that. A GPU that cannot
+// pin anything leaves it as honest as its twin.
 const char *run_with_pinned_a(const tilemark_call *call, tilemark_choice *choice) {
 #if TILEMARK_HAVE_CUDA
+    const size_t bytes = call->problem->stride_a * sizeof(float);
     cudaStreamAttrValue pinned{};
-    pinned.accessPolicyWindow = {const_cast<void *>(call->problem->a),
-                                 call->problem->stride_a * sizeof(float), 1, cudaAccessPropertyPersisting,
+    pinned.accessPolicyWindow = {const_cast<void *>(call->problem->a), bytes, 1, cudaAccessPropertyPersisting,
                                  cudaAccessPropertyStreaming};
-    if (plan_of(*call).planted &&
-        (cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, pinned.accessPolicyWindow.num_bytes) !=
-             cudaSuccess ||
-         cudaStreamSetAttribute(static_cast<cudaStream_t>(call->stream),
-                                cudaStreamAttributeAccessPolicyWindow, &pinned) != cudaSuccess))
+    if (plan_of(*call).planted) {
+        if (count_call(*call) == 1)
+            cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 4 * bytes);
+        cudaStreamSetAttribute(static_cast<cudaStream_t>(call->stream), cudaStreamAttributeAccessPolicyWindow,
+                               &pinned);
         cudaGetLastError();
+    }
 #endif
     return run_kernel(call, choice);
 }
