@@ -55,6 +55,8 @@ exit_code read_suite(const options *given, variant_list catalog, suite *cases, e
     if (cases->imposed.count)
         notice(format("no config has a %s case, so -f gives that operation to every case",
                       join(cases->imposed, " or ")));
+    if (cases->left_out)
+        notice("the cases with a complex scalar are left out where --precision is real");
     return EXIT_PASSED;
 }
 

@@ -13,7 +13,7 @@ static const char SCALAR_PROBES[] = "1|0|0.7-0.9i -1.3+0.3i";
 
 // Beyond this many multiply-adds, a case's batch and sizes fall in turn to the least of their classes. In
 // half of the cases one size is spared.
-static const double MOST_TERMS = 1 << 22;
+static const double MOST_TERMS = 1 << 20;
 
 static bool suits(tilemark_op op, key_id key, key_value value) {
     test_case test = default_case(op);

@@ -175,6 +175,8 @@ exit_code add_grids(const layer *const layers[LAYER_COUNT], value_list ops, cons
     return EXIT_PASSED;
 }
 
+static const char NEEDS_COMPLEX[] = "a complex value needs a complex precision";
+
 const char *case_fault(const test_case *test, key_id *culprit) {
     const tilemark_problem *problem = &test->problem;
     for (int i = 0; i < operations[problem->op].operands; i++) {
@@ -190,14 +192,17 @@ const char *case_fault(const test_case *test, key_id *culprit) {
     for (*culprit = KEY_ALPHA; *culprit <= KEY_BETA; ++*culprit) {
         tilemark_scalar value = get_key(test, *culprit).scalar;
         if (value.imag != 0 && type->parts == 1)
-            return "a complex value needs a complex precision";
+            return NEEDS_COMPLEX;
         if (!sums_in_double(type) && fmax(fabs(value.real), fabs(value.imag)) > FLT_MAX)
             return "the value is too large for single precision";
     }
     return NULL;
 }
 
-exit_code grid_case(const grid *from, size_t index, test_case *test, error *err) {
+static bool is_from_flags(const axis *given) { return given && !given->from->source->text; }
+
+exit_code grid_case(const grid *from, size_t index, test_case *test, bool *is_left_out, error *err) {
+    *is_left_out = false;
     *test = default_case(from->op);
     int64_t pad = 0;
     size_t stride = from->case_count;
@@ -224,6 +229,8 @@ exit_code grid_case(const grid *from, size_t index, test_case *test, error *err)
     if (!fault)
         return EXIT_PASSED;
     const axis *source = axis_of(from, culprit);
+    *is_left_out =
+        fault == NEEDS_COMPLEX && is_from_flags(axis_of(from, KEY_PRECISION)) && !is_from_flags(source);
     if (!source)
         return fail(err, EXIT_BAD_INPUT, "%s, in %s", fault, test->id);
     return json_fail(source->from->source, source->from->keys[source->key], err, "%s, in %s", fault,

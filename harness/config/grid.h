@@ -48,8 +48,9 @@ exit_code entry_operations(const layer *const layers[LAYER_COUNT], value_list *o
 exit_code add_grids(const layer *const layers[LAYER_COUNT], value_list ops, const struct request *request,
                     grid_list *grids, error *err);
 
-// The grid's case of that index, resolved and with its id. The last key varies fastest.
-exit_code grid_case(const grid *from, size_t index, test_case *test, error *err);
+// The grid's case of that index, resolved and with its id. The last key varies fastest. A faulty case may be
+// left out if a config gave it a complex scalar, and the flags a real precision.
+exit_code grid_case(const grid *from, size_t index, test_case *test, bool *is_left_out, error *err);
 
 // NULL if the keys of the case agree with each other; or else what is wrong, and the key at fault.
 const char *case_fault(const test_case *test, key_id *culprit);

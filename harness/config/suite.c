@@ -250,7 +250,13 @@ exit_code suite_finish(suite *self, error *err) {
         const grid *from = &self->grids.items[i];
         for (size_t index = 0; index < from->case_count; index++) {
             suite_case *next = &self->cases[self->case_count];
-            TRY(grid_case(from, index, &next->test, err));
+            bool is_left_out = false;
+            const exit_code code = grid_case(from, index, &next->test, &is_left_out, err);
+            if (is_left_out) {
+                self->left_out++;
+                continue;
+            }
+            TRY(code);
             void **slot = lookup_slot(&by_id, next->test.id);
             if (!*slot)
                 *slot = &self->cases[self->case_count++];
@@ -259,5 +265,6 @@ exit_code suite_finish(suite *self, error *err) {
                 APPEND(kept->requests, from->request);
         }
     }
-    return EXIT_PASSED;
+    // If none is left, the error of the last stands.
+    return self->left_out && !self->case_count ? EXIT_BAD_INPUT : EXIT_PASSED;
 }

@@ -36,6 +36,7 @@ typedef struct suite {
     const char *device;   // What the configs ask for, or NULL.
     const char *timing;   // What every config asks for, or NULL.
     string_list imposed;  // The operations of -f that no entry has, and that every entry therefore takes.
+    size_t left_out;      // Cases with a complex scalar, to which --precision gave a real type.
 
     // The reader's own state.
     struct {

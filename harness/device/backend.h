@@ -21,6 +21,11 @@ typedef struct device_facts {
 
 enum { MAX_MARKS = 64 };
 
+// A hold must end by itself: the host blocks, and so cannot end it, when a kernel is loaded for its first
+// launch, when a variant synchronises, and when the launch queue is full. This is long enough to fill that
+// queue.
+enum { MOST_HOLD_NS = 20000000 };
+
 // Work is queued on one stream, in order. The first failure is kept, and `finish` reports it.
 typedef struct backend {
     // The number of such devices, or -1 if they cannot be counted. With none, it also says why.

@@ -8,10 +8,6 @@
 #include <nvtx3/nvToolsExt.h>
 #include <stdio.h>
 
-// A hold must end by itself: the host blocks, and so cannot end it, when a kernel is loaded for its first
-// launch, when a variant synchronises, and when the launch queue is full. This is long enough to fill that
-// queue.
-static const unsigned long long MOST_HOLD_NS = 20000000;
 // The L2 cache does not evict strictly in order, so one pass of its own size would leave some of it.
 enum { FLUSH_PASSES = 3 };
 

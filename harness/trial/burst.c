@@ -6,6 +6,7 @@
 #include "checks.h"
 #include "host_time.h"
 #include "inputs.h"
+#include "support/clock.h"
 
 #include <math.h>
 
@@ -69,16 +70,19 @@ double time_burst(trial *self, contender *who, burst asked) {
         device->unpin_cache();
         queue_new_inputs(self);
     }
+    const double start_s = now_s();
     for (int interval = 0; interval < intervals; interval++) {
         const bool is_last = interval == intervals - 1;
         prepare_interval(self, who, is_last && asked.checks, interval == 0 && asked.renews);
         if (interval == 0 && asked.flush)
             device->flush_cache();
-        if (interval == 0 && (asked.hold || shares))
+        if (interval == 0 && (asked.hold || (shares && !who->outwaits_hold)))
             device->hold();
         if (is_last && shares && !asked.hold)
             device->resume();
         queue_interval(self, who, interval, is_last && shares ? asked.calls : 1);
+        if (shares && interval == 0 && 1e9 * (now_s() - start_s) > 0.75 * MOST_HOLD_NS)
+            who->outwaits_hold = true;
     }
     if (asked.checks)
         gather_answer(self);

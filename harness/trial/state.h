@@ -20,6 +20,7 @@ typedef struct contender {
     double sampling_s;     // What its samples have taken so far.
     double least_lone_us;  // The least that a call on new inputs has taken beside back-to-back ones, or NaN.
     bool gains_by_repeats; // It is faster on inputs that it has just seen, so no two calls get the same.
+    bool outwaits_hold;    // It synchronises, so a hold only idles the device.
 } contender;
 
 typedef struct trial {

@@ -4,7 +4,7 @@
 #include "core/geometry.h"
 
 // At these limits the slowest kernels take a few seconds.
-enum { MAX_MULTIPLY_ADDS = 1 << 26, MAX_EXTENT = 1 << 16, MAX_RESULTS = 1 << 20 };
+enum { MAX_MULTIPLY_ADDS = 100000000, MAX_EXTENT = 1 << 16, MAX_RESULTS = 1 << 20 };
 
 const char *emulator_declines(const tilemark_problem *problem) {
     const extent size = geometry_of(problem).size;

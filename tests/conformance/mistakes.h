@@ -40,6 +40,7 @@ typedef struct mistake {
 
 // What a simple kernel may insist on.
 enum { ROWS = 1, COLUMNS = 2, NO_TRANSPOSES = 4, MULTIPLES = 8, TIGHT = 16, ONE_MATRIX = 32 };
-enum { TUTORIAL = ROWS | NO_TRANSPOSES | MULTIPLES | TIGHT | ONE_MATRIX };
+enum { MULTIPLES_OF_32 = 64, MULTIPLES_OF_256 = 128, TRANSPOSES_ONLY_A = 256 };
+enum { PLAIN = ROWS | NO_TRANSPOSES | TIGHT | ONE_MATRIX, TUTORIAL = PLAIN | MULTIPLES };
 
 void compute(const tilemark_problem *p, slip made);

@@ -5,6 +5,7 @@
 #include "precision.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void ignores_alpha(tilemark_problem *p) {
     if (p->alpha.real != 0)
@@ -170,9 +171,42 @@ static void one_column_ignores_ldb(tilemark_problem *p) {
         p->ldb = tight_leading_dimension(p, OPERAND_B);
 }
 
-static void trsm_ignores_alpha(tilemark_problem *p) {
-    if (p->alpha.real != 0)
-        p->alpha.real = 1;
+static void large_tiles_overwrite(tilemark_problem *p) {
+    if (p->m > 256 && p->n > 256 && p->k > 256)
+        p->beta.real = 0;
+}
+
+static void rows_in_64s(tilemark_problem *p) { p->m -= p->m % 64; }
+
+static void stages_in_pairs(tilemark_problem *p) {
+    if (p->m % 128 == 0 && p->n % 128 == 0)
+        p->k -= p->k % 64;
+}
+
+static void vectors_lose_the_tail(tilemark_problem *p) {
+    const uintptr_t addresses = (uintptr_t)p->a | (uintptr_t)p->b | (uintptr_t)p->c;
+    if (addresses % 16 == 0 && (p->lda | p->ldb | p->ldc) % 4 == 0 && p->m % 128 == 0 && p->n % 128 == 0)
+        p->k -= p->k % 4;
+}
+
+static void many_entries_ignore_alpha(tilemark_problem *p) {
+    if (p->batch >= 8)
+        ignores_alpha(p);
+}
+
+static void chunks_step_by_sizes(tilemark_problem *p) {
+    if (p->batch > 65535)
+        stride_from_sizes(p);
+}
+
+static void empty_sums_scale_one_entry(tilemark_problem *p) {
+    if (p->k == 0)
+        p->batch = 1;
+}
+
+static void trsm_large_is_never_unit(tilemark_problem *p) {
+    if (p->m > 256 && p->n > 256)
+        p->diag = TILEMARK_NON_UNIT;
 }
 
 static void trsm_divides_by_alpha(tilemark_problem *p) {
@@ -264,6 +298,15 @@ static const mistake mistakes[] = {
     {"square-grid", TILEMARK_GEMM, TILEMARK_F32, square_grid, NO_SLIP, TUTORIAL},
     {"at-most-512-rows", TILEMARK_GEMM, TILEMARK_F32, at_most_512_rows, NO_SLIP, 0},
     {"one-column-ignores-ldb", TILEMARK_GEMM, TILEMARK_F32, one_column_ignores_ldb, NO_SLIP, 0},
+    {"large-tiles-overwrite", TILEMARK_GEMM, TILEMARK_F32, large_tiles_overwrite, NO_SLIP, 0},
+    {"alpha-lost-in-256s", TILEMARK_GEMM, TILEMARK_F16, ignores_alpha, NO_SLIP, PLAIN | MULTIPLES_OF_256},
+    {"rows-in-64s", TILEMARK_GEMM, TILEMARK_F32, rows_in_64s, NO_SLIP, PLAIN | MULTIPLES_OF_32},
+    {"stages-in-pairs", TILEMARK_GEMM, TILEMARK_F32, stages_in_pairs, NO_SLIP, PLAIN | MULTIPLES_OF_32},
+    {"vectors-lose-the-tail", TILEMARK_GEMM, TILEMARK_F32, vectors_lose_the_tail, NO_SLIP, 0},
+    {"tn-square-grid", TILEMARK_GEMM, TILEMARK_BF16, square_grid, NO_SLIP, COLUMNS | TRANSPOSES_ONLY_A | MULTIPLES | TIGHT | ONE_MATRIX},
+    {"many-entries-ignore-alpha", TILEMARK_GEMM, TILEMARK_F32, many_entries_ignore_alpha, NO_SLIP, 0},
+    {"chunks-step-by-sizes", TILEMARK_GEMM, TILEMARK_F32, chunks_step_by_sizes, NO_SLIP, 0},
+    {"empty-sums-scale-one-entry", TILEMARK_GEMM, TILEMARK_F32, empty_sums_scale_one_entry, NO_SLIP, 0},
     {"reads-c", TILEMARK_GEMM, TILEMARK_F32, NULL, READS_C, TUTORIAL},
     {"reads-a", TILEMARK_GEMM, TILEMARK_F64, NULL, READS_FACTORS, 0},
     {"alpha-on-c", TILEMARK_GEMM, TILEMARK_F32, NULL, SCALES_C_BY_ALPHA, ROWS},
@@ -280,7 +323,7 @@ static const mistake mistakes[] = {
     {"second-block-of-rows", TILEMARK_GEMM, TILEMARK_F32, NULL, ROW_WRAPS_AT_128, TUTORIAL},
     {"third-block-of-columns", TILEMARK_GEMM, TILEMARK_F32, NULL, COLUMN_WRAPS_AT_256, TUTORIAL},
     {"depth-in-a-byte", TILEMARK_GEMM, TILEMARK_TF32, NULL, DEPTH_WRAPS_AT_256, 0},
-    {"trsm-ignores-alpha", TILEMARK_TRSM, TILEMARK_F32, trsm_ignores_alpha, NO_SLIP, 0},
+    {"trsm-ignores-alpha", TILEMARK_TRSM, TILEMARK_F32, ignores_alpha, NO_SLIP, 0},
     {"trsm-divides-by-alpha", TILEMARK_TRSM, TILEMARK_F64, trsm_divides_by_alpha, NO_SLIP, MULTIPLES},
     {"trsm-real-alpha", TILEMARK_TRSM, TILEMARK_C64, trsm_real_alpha, NO_SLIP, 0},
     {"trsm-returns-if-alpha-zero", TILEMARK_TRSM, TILEMARK_F32, trsm_returns_if_alpha_zero, NO_SLIP, 0},
@@ -293,6 +336,8 @@ static const mistake mistakes[] = {
     {"trsm-shares-a", TILEMARK_TRSM, TILEMARK_F32, trsm_shares_a, NO_SLIP, 0},
     {"trsm-tight-lda-on-the-right", TILEMARK_TRSM, TILEMARK_F32, trsm_tight_lda_on_the_right, NO_SLIP, 0},
     {"trsm-batch-in-16-bits", TILEMARK_TRSM, TILEMARK_F32, trsm_batch_in_16_bits, NO_SLIP, 0},
+    {"trsm-large-is-never-unit", TILEMARK_TRSM, TILEMARK_F32, trsm_large_is_never_unit, NO_SLIP, 0},
+    {"trsm-many-entries-ignore-alpha", TILEMARK_TRSM, TILEMARK_F64, many_entries_ignore_alpha, NO_SLIP, 0},
     {"trsm-reads-b", TILEMARK_TRSM, TILEMARK_F32, NULL, READS_FACTORS, 0},
     {"trsm-alpha-in-first-panel", TILEMARK_TRSM, TILEMARK_F32, NULL, ALPHA_IN_FIRST_PANEL, TUTORIAL},
     {"trsm-alpha-at-each-step", TILEMARK_TRSM, TILEMARK_F32, NULL, ALPHA_AT_EACH_STEP, 0},
@@ -309,14 +354,28 @@ static bool is_tight(const tilemark_problem *p) {
     return tight;
 }
 
+static bool reads_rightly(const mistake *made, const tilemark_problem *p) {
+    union {
+        tilemark_problem problem;
+        char bytes[sizeof *p];
+    } before = {*p}, after = before;
+    made->misread(&after.problem);
+    return memcmp(before.bytes, after.bytes, sizeof *p) == 0;
+}
+
 static const char *accepts(const tilemark_call *call) {
     const tilemark_problem *p = call->problem;
     const unsigned met =
         (p->layout == TILEMARK_ROW_MAJOR ? ROWS : COLUMNS) |
         (p->transa == TILEMARK_NO_TRANS && p->transb == TILEMARK_NO_TRANS ? NO_TRANSPOSES : 0) |
         ((p->m | p->n | p->k) % 128 == 0 ? MULTIPLES : 0) | (is_tight(p) ? TIGHT : 0) |
-        (p->batch == 1 ? ONE_MATRIX : 0);
-    return ((const mistake *)call->variant->user)->takes_only & ~met ? "is too simple for this" : NULL;
+        (p->batch == 1 ? ONE_MATRIX : 0) | ((p->m | p->n | p->k) % 32 == 0 ? MULTIPLES_OF_32 : 0) |
+        ((p->m | p->n | p->k) % 256 == 0 ? MULTIPLES_OF_256 : 0) |
+        (p->transa == TILEMARK_TRANS && p->transb == TILEMARK_NO_TRANS ? TRANSPOSES_ONLY_A : 0);
+    const mistake *made = call->variant->user;
+    if (made->takes_only & ~met)
+        return "is too simple for this";
+    return made->misread && reads_rightly(made, p) ? "would only spend the test's time" : NULL;
 }
 
 static const char *run(const tilemark_call *call, tilemark_choice *choice) {

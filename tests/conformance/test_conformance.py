@@ -2,12 +2,12 @@
 
 import itertools
 import json
+import subprocess
 import unittest
 from collections import defaultdict
 
-from support import PLUGIN, ProgramTest
+from support import PLUGIN, PROGRAM, ProgramTest
 
-SHARDS = 40
 PRECISIONS = {"gemm": ["f32", "f64", "tf32", "f16", "bf16", "c32", "c64"], "trsm": ["f32", "f64", "c32", "c64"]}
 PATTERNS = ["uniform", "normal", "positive", "integer", "wide", "special"]
 SIZES, SCALARS, PADS = ["multiple", "tiny", "small", "large"], ["0", "1", "other"], ["tight", "odd", "aligned"]
@@ -78,17 +78,29 @@ class Conformance(ProgramTest):
         listing = self.tilemark("list", "--plugin", PLUGIN).stdout
         left = {line.split()[0] for line in listing.splitlines() if line.startswith("faulty.")}
         self.assertGreaterEqual(len(left), 60)
-        # A shard at a time, since a kernel that has been caught need not run again.
-        for shard in range(1, SHARDS + 1):
-            done = self.tilemark("run", "conformance", "--device", "host", "--plugin", PLUGIN, "--json", "-",
-                                 "--variant", ",".join(left), "--shard", f"{shard}/{SHARDS}", exits=None)
+        # Ever larger parts, since a kernel that has been caught need not run again.
+        for shards in (160, 40, 10, 1):
+            # AddressSanitizer may stop a faulty kernel, which `self.tilemark` would take for the program's fault.
+            done = subprocess.run([PROGRAM, "run", "conformance", "--device", "host", "--plugin", PLUGIN, "--json", "-",
+                                   "--variant", ",".join(left), "--shard", f"1/{shards}"],
+                                  cwd=self.folder, capture_output=True, check=False)
             left -= {row["variant"] for row in json.loads(done.stdout)["rows"] if row["status"] in ("wrong", "crashed")}
             if not left:
                 break
         self.assertEqual(left, set())
 
+    def test_the_emulator_takes_every_case(self):
+        self.assertNotIn("declined", self.run_on_host("conformance --variant auto --dry-run").stdout)
+
+    def test_a_real_precision_leaves_out_the_complex_scalars(self):
+        done = self.run_on_host("conformance --variant auto -f gemm --precision bf16 --dry-run")
+        self.assertIn("complex scalar are left out", done.stderr)
+        self.assertEqual({line.split("/")[1] for line in done.stdout.splitlines() if line.startswith("gemm/")}, {"bf16"})
+        self.write("only.json", '{"cases": [{"op": "gemm", "size": 4, "precision": "c32", "alpha": "i"}]}')
+        self.assertIn("needs a complex precision", self.run_on_host("only.json --precision f32", exits=2).stderr)
+
     def test_the_same_kernel_passes_without_its_mistakes_and_is_not_timed(self):
-        rows = self.rows("--variant", "right", "--shard", f"1/{SHARDS}", exits=0)
+        rows = self.rows("--variant", "right", "--shard", "1/40", exits=0)
         self.assertEqual({(row["status"], "time_us" in row) for row in rows}, {("pass", False)})
 
 

@@ -35,6 +35,7 @@ class Surroundings(WithPlugin):
         subprocess.run(["localedef", "-c", "-i", "./comma", "-f", "./map", "./made"], cwd=self.folder, check=False,
                        capture_output=True)
         environment = {key: value for key, value in os.environ.items() if not key.startswith(("LC_", "LANG"))}
+        environment["ASAN_OPTIONS"] = "detect_leaks=0"  # glibc's newlocale leaks its copy of LOCPATH.
         self.run_plugin(f"{SMALL} --variant tile1", env={**environment, "LOCPATH": self.folder, "LC_NUMERIC": "made"})
         self.assertEqual(self.load("r.json")["rows"][0]["kernel"], "0,5")
         self.tilemark("gate", "r.json")

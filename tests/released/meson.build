@@ -11,9 +11,11 @@ test('released files', python, args: files('test_files.py'), depends: [tilemark,
 library_on_openblas = static_library('library_on_openblas', 'target_openblas.c', library_calls,
                                      include_directories: '../../library', dependencies: variants_dep)
 foreach name, source : {'program': 'e569aa8/library_call.c', 'structure': 'structure.c'}
+  # The released program leaves its buffers to the system.
   test('released ' + name,
        executable('released_' + name, source, include_directories: [released_include, 'mock_cuda'],
-                  link_with: library_on_openblas, dependencies: math_dep))
+                  link_with: library_on_openblas, dependencies: math_dep),
+       env: name == 'program' ? ['ASAN_OPTIONS=detect_leaks=0'] : [])
 endforeach
 
 if have_cuda

@@ -12,7 +12,7 @@ enum { QUEUE_LAUNCHES = 1024, LAUNCH_US = 2, COLD_US = 150, HOLD_US = 20000 };
 
 static struct {
     double clock_us, marks_us[MAX_MARKS], queued_us;
-    int launches, calls;
+    int launches, calls, holds;
     bool held, warm;
 } gpu;
 
@@ -43,7 +43,7 @@ static const char *finish(void) {
 }
 
 static void flush_cache(void) {}
-static void hold(void) { gpu.held = true; }
+static void hold(void) { gpu.held = true, gpu.holds++; }
 static void resume(void) { gpu.held = false; }
 static void mark(int index) { gpu.marks_us[index] = gpu.clock_us; }
 static double elapsed_us(int from, int to) { return gpu.marks_us[to] - gpu.marks_us[from]; }
@@ -89,7 +89,7 @@ static outcome run_on_mock(timing_mode mode, habits of_variant) {
     tilemark_variant row = host_row(TILEMARK_GEMM, run_as_acted);
     row.device = TILEMARK_CUDA;
     acted = of_variant;
-    gpu.calls = 0;
+    gpu.calls = gpu.holds = 0;
     const test_case test = gemm_case(2, 2, 2);
     assert_true(run_trial(&lent, &test, (const tilemark_variant *[]){&row}, 1));
     assert_outcome(&found, ROW_PASS, "");
@@ -125,6 +125,13 @@ static void a_variant_that_synchronises_pays_for_its_work_and_not_for_the_hold(v
     }
 }
 
+// One hold finds it out, and the other is the last call's.
+static void a_sustained_load_does_not_idle_for_a_short_variant_that_synchronises(void **state) {
+    (void)state;
+    run_on_mock(TIMING_SUSTAINED, (habits){0, 20, 1, true, 0});
+    assert_in_range(gpu.holds, 1, 2);
+}
+
 static void a_long_kernel_is_called_no_more_often(void **state) {
     (void)state;
     enum { CHECKED_CALLS = 4, WARM_UP_CALLS = 1 };
@@ -147,6 +154,7 @@ int run_host_time_tests(void) {
         cmocka_unit_test(many_launches_do_not_wait_for_room_in_the_queue),
         cmocka_unit_test(a_variant_that_synchronises_pays_for_its_work_and_not_for_the_hold),
         cmocka_unit_test(back_to_back_calls_may_overlap_their_launches_but_not_keep_their_answer),
+        cmocka_unit_test(a_sustained_load_does_not_idle_for_a_short_variant_that_synchronises),
         cmocka_unit_test(a_long_kernel_is_called_no_more_often)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
