@@ -155,8 +155,7 @@ static int by_x(const void *left, const void *right) {
 static void group_bars(chart *made) {
     size_t most = MOST_BARS / made->all_series.count;
     bool dropped = false;
-    for (series *bars = made->all_series.items; bars < made->all_series.items + made->all_series.count;
-         bars++) {
+    FOR_EACH_ITEM (series, bars, made->all_series) {
         size_t kept = 0;
         for (size_t i = 0; i < bars->count; i++) {
             size_t at = 0;

@@ -121,11 +121,11 @@ static void draw_points(const canvas *on, const series *line, const char *colour
             on->out,
             "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"2.5\" stroke-linejoin=\"round\" points=\"",
             colour);
-        for (const point *at = line->items; at < line->items + line->count; at++)
+        FOR_EACH_ITEM (const point, at, *line)
             fprintf(on->out, "%.1f,%.1f ", to_pixels(&on->x, at->x), to_pixels(&on->y, at->y));
         fputs("\"/>\n", on->out);
     }
-    for (const point *at = line->items; at < line->items + line->count; at++)
+    FOR_EACH_ITEM (const point, at, *line)
         fprintf(on->out,
                 "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4.5\" fill=\"%s\" fill-opacity=\"0.9\" stroke=\"white\">"
                 "<title>%s, %s: %s GFLOPS</title></circle>\n",
@@ -158,7 +158,7 @@ static void draw_bars(const canvas *on) {
     draw_line(on->out, parity, top - 4, parity, on->y.low_px, "stroke=\"" INK "\" stroke-dasharray=\"4 3\"");
     for (size_t i = 0; i < drawn->all_series.count; i++) {
         const series *bars = &drawn->all_series.items[i];
-        for (const point *at = bars->items; at < bars->items + bars->count; at++) {
+        FOR_EACH_ITEM (const point, at, *bars) {
             double y = top + at->y * pitch + inset + (double)i * BAR_HEIGHT;
             double end = to_pixels(&on->x, at->x);
             fprintf(on->out,
@@ -180,8 +180,7 @@ static canvas lay_out(FILE *out, const chart *drawn) {
         for (size_t j = 0; j < drawn->all_series.items[i].count; j++)
             stretch(&least, &most, drawn->all_series.items[i].items[j].x,
                     drawn->all_series.items[i].items[j].y);
-    for (const roof *over = drawn->roofs.items; over && over < drawn->roofs.items + drawn->roofs.count;
-         over++)
+    FOR_EACH_ITEM (const roof, over, drawn->roofs)
         stretch(&least, &most, over->level / over->slope, over->level);
 
     canvas made = {.out = out, .drawn = drawn};

@@ -97,7 +97,7 @@ static void add_steps(const options *given, const lineup_rules *rules, const sui
 
 void keep_shortlists(agenda *steps, const tilemark_device *device, const run_settings *settings) {
     shortlister narrowing = {.device = device};
-    for (step *next = steps->items; next < steps->items + steps->count; next++) {
+    FOR_EACH_ITEM (step, next, *steps) {
         const test_case *test = next->test;
         *next = step_of(shortlist(&narrowing, test, next->entrants));
         next->test = next->work.test = test;
@@ -110,8 +110,8 @@ void keep_shortlists(agenda *steps, const tilemark_device *device, const run_set
 static exit_code check_case_globs(string_list globs, const suite *cases, const agenda *made, error *err) {
     for (size_t i = 0; i < globs.count; i++) {
         bool found = false;
-        for (const step *next = made->items; next < made->items + made->count && !found; next++)
-            found = glob_matches(globs.items[i], next->test->id);
+        FOR_EACH_ITEM (const step, next, *made)
+            found = found || glob_matches(globs.items[i], next->test->id);
         if (!found)
             return fail(err, EXIT_BAD_INPUT,
                         "--case %s matches no case; ids look like %s, and --dry-run lists them",
@@ -123,7 +123,7 @@ static exit_code check_case_globs(string_list globs, const suite *cases, const a
 static exit_code check_required(const char *source, string_list globs, const agenda *made, error *err) {
     for (size_t i = 0; i < globs.count; i++) {
         bool found = false;
-        for (const step *next = made->items; next < made->items + made->count && !found; next++)
+        FOR_EACH_ITEM (const step, next, *made)
             for (size_t j = 0; j < next->entrants.count && !found; j++)
                 found = glob_matches(globs.items[i], next->entrants.items[j].variant->name);
         if (!found)
@@ -137,7 +137,7 @@ static exit_code check_required(const char *source, string_list globs, const age
 static exit_code check_plugins_chosen(const options *given, const agenda *made, error *err) {
     if (!given->plugins.count || json_member(given->overrides, "variants") || given->plans.count)
         return EXIT_PASSED;
-    for (const step *next = made->items; next < made->items + made->count; next++)
+    FOR_EACH_ITEM (const step, next, *made)
         for (size_t j = 0; j < next->entrants.count; j++)
             if (is_from_plugin(next->entrants.items[j].variant))
                 return EXIT_PASSED;

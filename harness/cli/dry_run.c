@@ -50,7 +50,7 @@ exit_code print_agenda(const agenda *steps, tilemark_device_kind device, runner 
           declines = {.titles = split("case,declined by", ",")};
     reason_list reasons = {0};
     const char *names = "", *decliners = "";
-    for (const step *next = steps->items; next < steps->items + steps->count; next++) {
+    FOR_EACH_ITEM (const step, next, *steps) {
         TRY(find_outcomes(next, device, asker, found, err));
         for (size_t i = 0; i < next->entrants.count; i++)
             if (found[i].status != ROW_PASS)

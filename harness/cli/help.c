@@ -53,7 +53,7 @@ void print_help(const command *of) {
         unsigned groups = help_sections[section].groups & of->groups;
         if (groups)
             printf("\n%s\n", help_sections[section].title);
-        for (const flag *next = flags.items; next < flags.items + flags.count; next++)
+        FOR_EACH_ITEM (const flag, next, flags)
             if (next->group & groups)
                 print_entry(format("%s %s", as_flag(next->name), next->argument ? next->argument : ""),
                             next->help);

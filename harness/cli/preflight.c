@@ -17,7 +17,7 @@ static bool may_be_timed(const options *given, const step *next, const tilemark_
 // one, since which of them a chart keeps depends on their speeds.
 static result best_outcome(const options *given, const agenda *steps, tilemark_device_kind device) {
     result best = {.rows = allocate(2 * steps->count, sizeof(result_row))};
-    for (const step *next = steps->items; next < steps->items + steps->count; next++) {
+    FOR_EACH_ITEM (const step, next, *steps) {
         size_t first = best.row_count;
         bool entered[2] = {false, false};
         for (size_t i = 0; i < next->entrants.count; i++) {
@@ -37,7 +37,7 @@ static result best_outcome(const options *given, const agenda *steps, tilemark_d
 
 static bool may_time(const options *given, const agenda *steps, tilemark_device_kind device,
                      const char *name) {
-    for (const step *next = steps->items; next < steps->items + steps->count; next++)
+    FOR_EACH_ITEM (const step, next, *steps)
         for (size_t i = 0; i < next->entrants.count; i++) {
             const tilemark_variant *variant = next->entrants.items[i].variant;
             if (strcasecmp(variant->name, name) == 0 && may_be_timed(given, next, variant, device))

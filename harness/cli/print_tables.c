@@ -27,7 +27,7 @@ static void add_commands(cJSON *list) {
 
 static void add_flags(cJSON *list) {
     flag_list flags = all_flags();
-    for (const flag *next = flags.items; next < flags.items + flags.count; next++) {
+    FOR_EACH_ITEM (const flag, next, flags) {
         cJSON *entry = add_entry(list, as_flag(next->name), next->help);
         cJSON_AddStringToObject(entry, "argument", next->argument ? next->argument : "");
         cJSON_AddNumberToObject(entry, "groups", next->group);

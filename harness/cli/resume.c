@@ -35,10 +35,9 @@ exit_code adopt_rows(const result *earlier, agenda *steps, result *run, error *e
                     join(objections, "; "));
     lookup saved = index_rows(earlier);
     size_t recognised = 0;
-    for (step *next = steps->items; next < steps->items + steps->count; next++) {
+    FOR_EACH_ITEM (step, next, *steps) {
         size_t found = 0;
-        for (const entrant *who = next->entrants.items; who < next->entrants.items + next->entrants.count;
-             who++) {
+        FOR_EACH_ITEM (const entrant, who, next->entrants) {
             const result_row *row = lookup_find(&saved, row_key(next->test->id, who->variant->name));
             if (!row)
                 continue;

@@ -93,7 +93,7 @@ static exit_code remeasure_suspects(session *self, error *err) {
     progress_clear();
     notice(format("measuring %s again before judging", counted(suspects.count, "slow case")));
     lookup rows = index_rows(&self->run);
-    for (const step *next = self->steps.items; next < self->steps.items + self->steps.count; next++)
+    FOR_EACH_ITEM (const step, next, self->steps)
         if (lookup_find(&suspects, next->test->id))
             TRY(remeasure_step(
                 self, next, lookup_find(&rows, row_key(next->test->id, next->work.variants[0]->name)), err));

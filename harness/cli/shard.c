@@ -17,7 +17,7 @@ static int longest_first(const void *left, const void *right) {
 // Shards of one suite share this, and shards of different suites do not.
 static const char *fingerprint(const agenda *whole) {
     uint64_t sum = 0;
-    for (const step *next = whole->items; next < whole->items + whole->count; next++) {
+    FOR_EACH_ITEM (const step, next, *whole) {
         sum = 31 * sum + hash_text(next->test->id);
         for (size_t i = 0; i < next->entrants.count; i++)
             sum = 31 * sum + hash_text(next->entrants.items[i].variant->name);

@@ -38,7 +38,7 @@ static void view_regrets(document *page, const timings *all, const double *befor
     for (int rank = 0; rank <= family_count(); rank++) {
         regret old = {0}, fitted = {0};
         const char *name = "all";
-        for (const timed_case *next = all->items; next < all->items + all->count; next++)
+        FOR_EACH_ITEM (const timed_case, next, *all)
             if (rank == family_count() || family_rank(next->test) == rank) {
                 name = rank == family_count() ? name : family_of(next->test);
                 add_regret(&old, all, next, before);

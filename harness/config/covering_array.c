@@ -70,7 +70,7 @@ static int gain_of(const builder *self, const covering_row *row, int only, bool 
     for (int which = 0; which < self->count; which++)
         if (row->levels[which] != NO_LEVEL && row->levels[which] == self->factors[which].masking_level)
             masking = which;
-    for (const tuple *next = self->tuples.items; next < self->tuples.items + self->tuples.count; next++) {
+    FOR_EACH_ITEM (const tuple, next, self->tuples) {
         if ((only != NO_LEVEL && !has_factor(self, next, only)) ||
             (masking != NO_LEVEL && !has_factor(self, next, masking)))
             continue;
@@ -134,7 +134,7 @@ static bool obeys(const builder *self, const covering_row *row) {
 static const tuple *least_covered(const builder *self, int *combination) {
     const tuple *found = NULL;
     int most_left = 0;
-    for (const tuple *next = self->tuples.items; next < self->tuples.items + self->tuples.count; next++) {
+    FOR_EACH_ITEM (const tuple, next, self->tuples) {
         int left = 0, last = 0;
         for (int i = 0; i < next->combinations; i++)
             if (!next->covered[i])

@@ -227,15 +227,14 @@ static exit_code impose_operations(suite *self, error *err) {
     value_list ops = {0};
     if (self->flags.keys[KEY_OP])
         TRY(read_values(&self->flag_source, self->flags.keys[KEY_OP], KEY_OP, 0, &ops, err));
-    for (key_value *op = ops.items; op < ops.items + ops.count; op++) {
+    FOR_EACH_ITEM (key_value, op, ops) {
         bool found = false;
         for (size_t i = 0; i < self->grids.count && !found; i++)
             found = self->grids.items[i].op == op->whole;
         if (found)
             continue;
         APPEND(self->imposed, operations[op->whole].name);
-        for (const suite_entry *next = self->entries.items; next < self->entries.items + self->entries.count;
-             next++)
+        FOR_EACH_ITEM (const suite_entry, next, self->entries)
             TRY(add_grids(next->layers, (value_list){op, 1}, next->request, &self->grids, err));
     }
     return EXIT_PASSED;

@@ -80,7 +80,7 @@ exit_code read_thresholds(const json_source *source, const cJSON *node, const ch
 
 cJSON *thresholds_json(threshold_list rules) {
     cJSON *list = cJSON_CreateArray();
-    for (threshold_rule *rule = rules.items; rule && rule < rules.items + rules.count; rule++) {
+    FOR_EACH_ITEM (threshold_rule, rule, rules) {
         cJSON *object = cJSON_CreateObject();
         for (size_t i = 0; i < COUNT_OF(limits); i++) {
             double limit = *limit_of(rule, i);

@@ -11,7 +11,12 @@
     ((list).items = room_for_one_more((list).items, (list).count, sizeof(__typeof__(*(list).items))),        \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 
-// Zeroed memory. Like the rest of this file it never returns NULL: exhaustion aborts with a message.
+// Points `each` at every item of such a structure in turn. The `items` of an empty one may be NULL.
+#define FOR_EACH_ITEM(type, each, list)                                                                      \
+    for (__typeof__(type) *(each) = (list).items; (each) && (each) < (list).items + (list).count; (each)++)
+
+// Zeroed memory. Like the rest of this file it never returns NULL: exhaustion ends the program with a
+// message.
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *room_for_one_more(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 char *copy_text(const char *text) __attribute__((returns_nonnull));

@@ -131,7 +131,7 @@ const bool *fitted_constants(const timings *all) {
     size_t count = 0;
     kernels->constants(&count);
     bool *fitted = allocate(count, sizeof *fitted);
-    for (const timed_case *next = all->items; next < all->items + all->count; next++)
+    FOR_EACH_ITEM (const timed_case, next, *all)
         for (size_t i = 0; i < next->count; i++) {
             const cost_group group = kernels->cost_group_of(next->items[i].plan);
             for (size_t j = 0; j < group.constant_count; j++)

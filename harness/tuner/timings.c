@@ -70,7 +70,7 @@ exit_code gather_timings(const result *results, size_t count, timings *into, err
 
 const timed_plan *fastest_plan(const timed_case *of) {
     const timed_plan *fastest = of->items;
-    for (const timed_plan *next = of->items; next < of->items + of->count; next++)
+    FOR_EACH_ITEM (const timed_plan, next, *of)
         fastest = next->time_us < fastest->time_us ? next : fastest;
     return fastest;
 }
