@@ -95,7 +95,8 @@ class Conformance(ProgramTest):
     def test_a_real_precision_leaves_out_the_complex_scalars(self):
         done = self.run_on_host("conformance --variant auto -f gemm --precision bf16 --dry-run")
         self.assertIn("complex scalar are left out", done.stderr)
-        self.assertEqual({line.split("/")[1] for line in done.stdout.splitlines() if line.startswith("gemm/")}, {"bf16"})
+        listed = {line.split("/")[1] for line in done.stdout.splitlines() if line.startswith("gemm/")}
+        self.assertEqual(listed, {"bf16"})
         self.write("only.json", '{"cases": [{"op": "gemm", "size": 4, "precision": "c32", "alpha": "i"}]}')
         self.assertIn("needs a complex precision", self.run_on_host("only.json --precision f32", exits=2).stderr)
 
