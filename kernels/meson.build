@@ -5,7 +5,7 @@ kernels_include = include_directories('.')
 # Paths are from this folder, and those that nvcc compiles have distinct base names.
 portable_sources = [
   'core/plan.cu',
-  'gemm/tiled/launch.cu', 'gemm/simt/simt.cu', 'gemm/simt/wide.cu', 'gemm/split/mma.cu', 'gemm/split/split.cu',
+  'gemm/tiled/reduction.cu', 'gemm/simt/simt.cu', 'gemm/simt/wide.cu', 'gemm/split/mma.cu', 'gemm/split/split.cu',
   'gemm/tensor/f64.cu', 'gemm/tensor/narrow.cu',
   'trsm/chain/chain.cu', 'trsm/chain/small.cu',
   'select/kernel_set.cu',
@@ -17,7 +17,7 @@ hopper_sources = [
   'gemm/tensor/wgmma.cu', 'gemm/tensor/wgmma_plan.cu',
 ]
 planning_sources = [
-  'core/plan_list.cpp', 'core/signature.cpp',
+  'core/plan_list.cpp', 'core/signature.cpp', 'core/simplify.cpp',
   'gemm/fringe/fringe.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
   'trsm/chain/plan.cpp', 'trsm/recursive/recursive.cpp',
   'select/cache.cpp', 'select/plans.cpp', 'select/search.cpp', 'select/tuning.cpp', 'select/tuning_file.cpp',

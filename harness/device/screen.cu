@@ -183,7 +183,9 @@ const char *queue(const tilemark_call &call, const screening &of, uint64_t *find
 } // namespace tilemark
 
 const char *queue_screen(const tilemark_call *call, const screening *equation, uint64_t *finding) {
-    return tilemark::AllFormats::dispatch(equation->precision, [&](auto number) {
+    return tilemark::Formats<float, double, tilemark::Complex<float>, tilemark::Complex<double>,
+                             tilemark::Tf32, tilemark::Half,
+                             tilemark::BFloat>::dispatch(equation->precision, [&](auto number) {
         return tilemark::queue<decltype(number)>(*call, *equation, finding);
     });
 }

@@ -63,6 +63,8 @@ struct AccumulatorTile {
         for_each([&](T &value, int, int) { value = gemm.epilogue.scaled(value); });
 #pragma unroll
         for (int first = 0; first < COLUMNS; first += BATCH) {
+            if (gemm.bias.exists())
+                add_bias(gemm, first);
             if (gemm.epilogue.reads_result())
                 for_each_place<WIDTH, STRIDED>(
                     gemm, first, wanted, [&](const T *place, bool present, int i, int j) {
@@ -86,6 +88,25 @@ private:
     // Columns whose old values are loaded together: as many as the registers allow.
     static constexpr int BATCH = COLUMNS > 4 ? least(least(16 * VECTOR, 32) / ROWS, COLUMNS) : COLUMNS;
     static_assert(COLUMNS % BATCH == 0);
+
+    __device__ __forceinline__ void add_bias(const Gemm<T> &gemm, int first) {
+        if (gemm.bias.column_stride == 0)
+#pragma unroll
+            for (int i = 0; i < ROWS; i++) {
+                const T bias = gemm.bias.at(row(i), 0, row(i) < gemm.m);
+#pragma unroll
+                for (int j = first; j < first + BATCH; j++)
+                    at[i][j] += bias;
+            }
+        else
+#pragma unroll
+            for (int j = first; j < first + BATCH; j++) {
+                const T bias = gemm.bias.at(0, column(j), column(j) < gemm.n);
+#pragma unroll
+                for (int i = 0; i < ROWS; i++)
+                    at[i][j] += bias;
+            }
+    }
 
     // Whether each vector in that many rows is aligned, and lies wholly inside C or wholly outside.
     static __device__ __forceinline__ bool takes_vectors(const Gemm<T> &gemm, int rows) {
@@ -138,6 +159,14 @@ private:
                         visit(turned[other][line], top + 32 * line,
                               32 * line < (column(j) + RUN * other < gemm.n ? rows : 0));
             };
+            if (gemm.bias.exists())
+#pragma unroll
+                for (int other = 0; other < ACROSS; other++)
+#pragma unroll
+                    for (int line = 0; line < LINES; line++)
+                        turned[other][line] +=
+                            gemm.bias.at(lane + 32 * line, column(j) + RUN * other,
+                                         32 * line < (column(j) + RUN * other < gemm.n ? rows : 0));
             if (gemm.epilogue.reads_result())
                 for_each_turned([&](float &value, const float *place, bool present) {
                     value = gemm.epilogue.with_old(value, present ? *place : 0.0F);

@@ -40,7 +40,8 @@ struct alignas(2 * sizeof(Real)) Complex {
 };
 
 // In the order of tilemark_precision.
-using FormatTypes = std::tuple<float, double, Tf32, Half, BFloat, Complex<float>, Complex<double>>;
+using FormatTypes =
+    std::tuple<float, double, Tf32, Half, BFloat, Complex<float>, Complex<double>, E4m3, E5m2, Int8, Int32>;
 static_assert(std::tuple_size_v<FormatTypes> == FORMAT_TABLE_ROWS);
 
 template <class T, int ROW = 0>
@@ -70,6 +71,8 @@ template <class T>
 constexpr bool IS_COMPLEX = FORMATS[PRECISION<T>].is_complex;
 template <class T>
 constexpr bool WGMMA_TRANSPOSES = FORMATS[PRECISION<T>].wgmma_transposes;
+template <class T>
+constexpr bool IS_FP8 = FORMATS[PRECISION<T>].tensor_unit == TILEMARK_UNIT_TENSOR_F8;
 
 // Whether it has fewer digits than its accumulator.
 template <class T>
@@ -97,12 +100,22 @@ struct Formats {
 
 using BlasFormats = Formats<float, double, Complex<float>, Complex<double>>;
 using NarrowFormats = Formats<Half, BFloat, Tf32>;
-using AllFormats = Formats<float, double, Complex<float>, Complex<double>, Tf32, Half, BFloat>;
+using ByteFormats = Formats<E4m3, E5m2, Int8>;
+using AllFormats =
+    Formats<float, double, Complex<float>, Complex<double>, Tf32, Half, BFloat, E4m3, E5m2, Int8>;
+
+// The formats that C can have, as gives_result() lists them.
+template <class T>
+using ResultsOf =
+    std::conditional_t<IS_FP8<T>, Formats<BFloat, Half, float>,
+                       std::conditional_t<sizeof(T) == 2, Formats<T, float>, Formats<ResultOf<T>>>>;
 
 template <class T>
 Accumulator<T> scalar_of(tilemark_scalar value) {
     if constexpr (IS_COMPLEX<T>)
         return T(value.real, value.imag);
+    else if constexpr (std::is_same_v<Accumulator<T>, Int32>)
+        return static_cast<Int32>(static_cast<int64_t>(value.real));
     else
         return static_cast<Accumulator<T>>(value.real);
 }
@@ -117,6 +130,10 @@ __device__ __forceinline__ Accumulator<T> widen(T value) {
         return __uint_as_float(uint32_t{value.bits} << 16);
     else if constexpr (std::is_same_v<T, Tf32>)
         return value.value;
+    else if constexpr (IS_FP8<T>)
+        return widen_halves(halves_of<T>(value.bits))[0];
+    else if constexpr (std::is_same_v<T, Int8>)
+        return (value.bits ^ 0x80U) - 0x80U;
     else
         return value;
 }
@@ -145,6 +162,7 @@ __device__ __forceinline__ T as_operand(T value) {
 
 __device__ __forceinline__ float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
 __device__ __forceinline__ double multiply_add(double a, double b, double c) { return fma(a, b, c); }
+__device__ __forceinline__ Int32 multiply_add(Int32 a, Int32 b, Int32 c) { return a * b + c; }
 
 template <class Real>
 __device__ __forceinline__ Complex<Real> multiply_add(Complex<Real> a, Complex<Real> b, Complex<Real> c) {

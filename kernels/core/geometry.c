@@ -52,7 +52,9 @@ tilemark_problem geometry_problem(const tilemark_problem *whole, const geometry 
     problem.b = advanced(whole->b, traded ? part->a : part->b, whole->precision);
     if (whole->op == TILEMARK_GEMM) {
         problem.k = part->size.depth;
-        problem.c = advanced(whole->c, part->c, whole->precision);
+        problem.c = advanced(whole->c, part->c, result_format(whole));
+        problem.bias =
+            advanced(whole->bias, (placement){part->c.offset % whole->ldc, 1, 0}, result_format(whole));
     }
     return problem;
 }
@@ -78,6 +80,8 @@ tilemark_problem geometry_column_major(const tilemark_problem *problem) {
     result.transb = problem->transa;
     result.ldb = problem->lda;
     result.stride_b = problem->stride_a;
+    result.scale_a = problem->scale_b;
+    result.scale_b = problem->scale_a;
     return result;
 }
 

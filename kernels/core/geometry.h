@@ -39,10 +39,11 @@ geometry geometry_of(const tilemark_problem *problem);
 geometry geometry_part(const geometry *whole, window part);
 
 // The way back: the BLAS call, in the whole problem's layout, that does the work of one of its parts.
-// A TRSM's part must lie on the diagonal.
+// A TRSM's part must lie on the diagonal, and FP8's scales must be the whole tensors'.
 tilemark_problem geometry_problem(const tilemark_problem *whole, const geometry *part);
 
 // The same work on the same memory as a column-major call, for libraries that know no other layout.
+// Blocks of scales trade places with their operands, which `scale` cannot say.
 tilemark_problem geometry_column_major(const tilemark_problem *problem);
 
 // ---- Cuts ----

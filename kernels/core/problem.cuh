@@ -53,33 +53,55 @@ struct View {
     }
 };
 
-// C = alpha A B + beta C, where C is m x n and column-major, for each entry of the batch.
+// C = alpha A B + beta C + bias, where C is m x n and column-major, for each entry of the batch.
 template <class Input, class Result = ResultOf<Input>>
 struct Gemm {
+    using Sum = Accumulator<Input>;
+
     View<const Input> a, b;
     View<Result> c;
     int m, n, k;
-    Epilogue<Accumulator<Input>> epilogue;
+    Epilogue<Sum> epilogue;
     int batch = 1;
+    Bias<Result> bias = {};
+    // They are part of the operands, so a sum has met them before it reaches the epilogue.
+    ScalesOf<Input> a_scales = {}, b_scales = {};
 
     // What is left of the problem from that row, column and depth on.
     __host__ __device__ Gemm from(int row, int column, int depth) const {
         // clang-format off
         return {a.from(row, depth), b.from(depth, column), c.from(row, column),
-                m - row, n - column, k - depth, epilogue, batch};
+                m - row, n - column, k - depth, epilogue, batch,
+                bias.from(row, column), a_scales.from(row, depth), b_scales.from(column, depth)};
         // clang-format on
     }
     __host__ __device__ Gemm entry(int64_t index) const {
-        return {a.entry(index), b.entry(index), c.entry(index), m, n, k, epilogue};
+        return {a.entry(index), b.entry(index), c.entry(index), m, n, k, epilogue, 1,
+                bias,           a_scales,       b_scales};
     }
 
     // The bare product, written to another matrix.
     template <class Other>
     __host__ __device__ Gemm<Input, Other> product_into(View<Other> other) const {
-        return {a, b, other, m, n, k, {1, 0}, batch};
+        return {a, b, other, m, n, k, {1, 0}, batch, {}, a_scales, b_scales};
+    }
+    // All that the epilogue needs, in a type that does not depend on the inputs' format.
+    __host__ __device__ Gemm<Result> without_operands() const {
+        return {{}, {}, c, m, n, 0, epilogue, batch, bias};
     }
 
     bool empty() const { return m == 0 || n == 0 || batch == 0; }
+
+    // The whole epilogue for one result.
+    __device__ __forceinline__ void store(Sum sum, int row, int column) const {
+        finish(epilogue.scaled(sum), row, column, c(row, column));
+    }
+    // The steps that follow alpha's.
+    __device__ __forceinline__ void finish(Sum value, int row, int column, Result &place) const {
+        if (bias.exists())
+            value += bias.at(row, column);
+        place = narrow<Result>(epilogue.reads_result() ? epilogue.with_old(value, place) : value);
+    }
 };
 
 // A X = alpha B, where A is a triangle of that order and X replaces B, which has n columns.
@@ -126,7 +148,11 @@ Gemm<Input, Result> gemm_of(const Problem &problem) {
             size.n,
             size.k,
             {scalar_of<Input>(problem.alpha), scalar_of<Input>(problem.beta)},
-            size.batch};
+            size.batch,
+            {static_cast<const Result *>(problem.bias.data), static_cast<int>(problem.bias.row_stride),
+             static_cast<int>(problem.bias.column_stride)},
+            ScalesOf<Input>(problem.a_scales),
+            ScalesOf<Input>(problem.b_scales)};
 }
 
 template <class T>
@@ -138,9 +164,9 @@ Trsm<T> trsm_of(const Problem &problem) {
     // clang-format on
 }
 
-template <class T>
-Gemm<T> gemm_of(const tilemark_problem &asked) {
-    return gemm_of<T>(problem_of(asked));
+template <class Input, class Result = ResultOf<Input>>
+Gemm<Input, Result> gemm_of(const tilemark_problem &asked) {
+    return gemm_of<Input, Result>(problem_of(asked));
 }
 template <class T>
 Trsm<T> trsm_of(const tilemark_problem &asked) {

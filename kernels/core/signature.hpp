@@ -18,7 +18,7 @@ struct Layout {
 };
 
 // All that the choice of a plan may depend on.
-//   GEMM: C = alpha A B + beta C, where C is m x n and column-major.
+//   GEMM: C = alpha A B + beta C + bias, where C is m x n and column-major.
 //   TRSM: A X = alpha B, where A is a triangle of order m, and X replaces B, which is also C.
 // When alpha is zero so is k, and A is not read. A TRSM's k is otherwise its m.
 struct Signature {
@@ -27,7 +27,8 @@ struct Signature {
     tilemark_precision input, result;
     Layout a, b, c;
     bool reads_result;
-    bool lower; // Which triangle of A holds a TRSM's entries.
+    bool block_scaled; // FP8's scales change along k.
+    bool lower;        // Which triangle of A holds a TRSM's entries.
 
     bool empty() const { return m == 0 || n == 0 || batch == 0; }
     bool has_product() const { return !empty() && k > 0; }
@@ -36,14 +37,14 @@ struct Signature {
     Signature transposed() const {
         // clang-format off
         return {n, m, k, batch, op, input, result, b.transposed(), a.transposed(), c.transposed(),
-                reads_result, lower};
+                reads_result, block_scaled, lower};
         // clang-format on
     }
 
     // Everything but the sizes, as one number.
     int traits() const {
-        return a.bits() | b.bits() << 3 | c.bits() << 6 | reads_result << 9 | lower << 10 | op << 11 |
-               input << 16 | result << 24;
+        return a.bits() | b.bits() << 3 | c.bits() << 6 | reads_result << 9 | lower << 10 |
+               block_scaled << 11 | op << 12 | input << 16 | result << 24;
     }
     bool operator==(const Signature &other) const {
         return m == other.m && k == other.k && n == other.n && batch == other.batch &&
@@ -69,25 +70,40 @@ struct Operand {
     }
 };
 
+// The scales of an FP8 operand, by its lines (rows of A, or columns of B) and its blocks of k.
+struct Scales {
+    const float *data; // Null where they are all 1.
+    int line_shift;    // Lines share a scale in groups of 2 to this power.
+    int group_stride, block_stride;
+    int first_line;
+
+    Scales from(int line) const { return {data, line_shift, group_stride, block_stride, first_line + line}; }
+};
+
 struct Problem {
     Signature signature;
     Operand a, b, c;
     tilemark_scalar alpha, beta;
     bool unit_diagonal;
+    Operand bias; // As large as C, with strides of 0 or 1. Its data is null if there is none.
+    Scales a_scales, b_scales;
 
     // The part with that signature that starts at that row, column and depth. The three must be multiples of
-    // 16, or the layouts would change.
+    // 16, or the layouts would change, and the depth must be 0 if there are blocks of scales.
     Problem part(const Signature &of, int row, int column, int depth) const {
         // clang-format off
         return {of, a.from(row, depth, signature.input), b.from(depth, column, signature.input),
-                c.from(row, column, signature.result), alpha, beta, unit_diagonal};
+                c.from(row, column, signature.result), alpha, beta, unit_diagonal,
+                bias.from(row, column, signature.result), a_scales.from(row), b_scales.from(column)};
         // clang-format on
     }
     Problem transposed() const {
-        return {signature.transposed(), b.transposed(), a.transposed(), c.transposed(), alpha, beta,
-                unit_diagonal};
+        return {signature.transposed(), b.transposed(),    a.transposed(), c.transposed(), alpha, beta,
+                unit_diagonal,          bias.transposed(), b_scales,       a_scales};
     }
 };
+
+Layout layout_of(const Operand &operand, tilemark_precision format);
 
 Problem problem_of(const tilemark_problem &asked);
 

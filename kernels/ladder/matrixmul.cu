@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(TILE *TILE) matrixmul(Gemm<float> gemm) {
             sum = fmaf(tiles.a[p][i], tiles.b[j][p], sum);
         __syncthreads();
     }
-    gemm.epilogue.store(sum, gemm.c(row, column));
+    gemm.store(sum, row, column);
 }
 
 const char *accepts(const tilemark_call *call) {

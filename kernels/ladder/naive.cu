@@ -18,21 +18,35 @@ __device__ int64_t thread_number() { return blockIdx.x * THREADS + threadIdx.x; 
 // block meet the same values of A in the cache.
 __host__ __device__ int64_t strip_rows(int m) { return least(m, 32); }
 
+template <class T, class Result>
+__device__ Accumulator<T> dot_product(const Gemm<T, Result> &gemm, int64_t row, int64_t column, int terms) {
+    Accumulator<T> sum = 0;
+#pragma unroll 8
+    for (int depth = 0; depth < terms; depth++)
+        sum = multiply_add(gemm.a.value(row, depth), gemm.b.value(depth, column), sum);
+    return sum;
+}
+
 // The launch bounds leave room to load a few terms before any is added. Without them the compiler saves
 // registers by waiting for each term in turn, which takes three times as long.
-template <class T>
-__global__ void __launch_bounds__(THREADS, 1) naive_gemm(Gemm<T> batch) {
+template <class T, class Result>
+__global__ void __launch_bounds__(THREADS, 1) naive_gemm(Gemm<T, Result> batch) {
     const int64_t height = strip_rows(batch.m), strips = ceil_div<int64_t>(batch.m, height);
     const int64_t column = thread_number() / height % batch.n, strip = thread_number() / height / batch.n;
     const int64_t row = strip % strips * height + thread_number() % height, entry = strip / strips;
     if (row >= batch.m || entry >= batch.batch)
         return;
-    const Gemm<T> gemm = batch.entry(entry);
+    const Gemm<T, Result> gemm = batch.entry(entry);
     Accumulator<T> sum = 0;
-#pragma unroll 8
-    for (int depth = 0; depth < gemm.k; depth++)
-        sum = multiply_add(gemm.a.value(row, depth), gemm.b.value(depth, column), sum);
-    gemm.epilogue.store(sum, gemm.c(row, column));
+    if constexpr (IS_FP8<T>)
+        for (int block = 0; block < ceil_div<int>(gemm.k, SCALE_BLOCK); block++) {
+            const Gemm<T, Result> rest = gemm.from(row, column, block * SCALE_BLOCK);
+            sum = multiply_add(rest.a_scales.at(0, 0) * rest.b_scales.at(0, 0),
+                               dot_product(rest, 0, 0, least<int>(rest.k, SCALE_BLOCK)), sum);
+        }
+    else
+        sum = dot_product(gemm, row, column, gemm.k);
+    gemm.store(sum, row, column);
 }
 
 // Forward substitution: x_i = (alpha b_i - sum over j < i of a_ij x_j) / a_ii.
@@ -54,14 +68,20 @@ __global__ void naive_trsm(Trsm<T> batch) {
         trsm.b(row, column) = trsm.alpha == 0 ? 0 : solve_row(trsm, row, column);
 }
 
+template <class T, class Result>
+const char *launch_gemm(const tilemark_call &call, const Gemm<T, Result> &gemm) {
+    if (gemm.empty())
+        return nullptr;
+    const int64_t places = round_up<int64_t>(gemm.m, strip_rows(gemm.m)) * gemm.n * gemm.batch;
+    return launch(call, naive_gemm<T, Result>, one_thread_each(places), gemm);
+}
+
 const char *run_gemm(const tilemark_call *call, tilemark_choice * /*choice*/) {
-    return AllFormats::dispatch(call->problem->precision, [&](auto element) -> const char * {
-        using T = decltype(element);
-        const Gemm<T> gemm = gemm_of<T>(*call->problem);
-        if (gemm.empty())
-            return nullptr;
-        const int64_t places = round_up<int64_t>(gemm.m, strip_rows(gemm.m)) * gemm.n * gemm.batch;
-        return launch(*call, naive_gemm<T>, one_thread_each(places), gemm);
+    return AllFormats::dispatch(call->problem->precision, [&](auto input) {
+        using T = decltype(input);
+        return ResultsOf<T>::dispatch(result_format(call->problem), [&](auto result) {
+            return launch_gemm(*call, gemm_of<T, decltype(result)>(*call->problem));
+        });
     });
 }
 

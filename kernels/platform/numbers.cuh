@@ -9,6 +9,17 @@ struct Half {
 struct BFloat {
     uint16_t bits;
 };
+struct E4m3 {
+    uint8_t bits;
+};
+struct E5m2 {
+    uint8_t bits;
+};
+struct Int8 {
+    uint8_t bits;
+};
+// Two's complement, in the type whose overflow wraps round as the tensor cores' does.
+using Int32 = uint32_t;
 // A float that is rounded to its top 19 bits when it is multiplied.
 struct Tf32 {
     float value;

@@ -1,6 +1,7 @@
 // Turns the list of plans into variants: one for each plan, one for each family, and `auto`.
 #include "select/kernel_set.h"
 
+#include "core/simplify.hpp"
 #include "core/variant_row.cuh"
 #include "select/cache.hpp"
 #include "select/plans.hpp"
@@ -10,14 +11,16 @@
 namespace tilemark {
 namespace {
 
+Problem problem_in(const tilemark_call *call) { return simplified(problem_of(*call->problem)); }
+
 const Scope &scope_of(const tilemark_variant *row) { return *static_cast<const Scope *>(row->user); }
 
 std::shared_ptr<const Decision> decision_of(const tilemark_call *call) {
-    return decision_for(problem_of(*call->problem).signature, *call->device, scope_of(call->variant));
+    return decision_for(problem_in(call).signature, *call->device, scope_of(call->variant));
 }
 
 const char *run_row(const tilemark_call *call, tilemark_choice *choice) {
-    const Problem problem = problem_of(*call->problem);
+    const Problem problem = problem_in(call);
     const auto decision = decision_for(problem.signature, *call->device, scope_of(call->variant));
     if (decision->declined)
         return decision->declined;
@@ -27,7 +30,7 @@ const char *run_row(const tilemark_call *call, tilemark_choice *choice) {
 }
 
 const char *run_auto(const tilemark_call *call, bool queue, size_t *needed_bytes) {
-    const Problem problem = problem_of(*call->problem);
+    const Problem problem = problem_in(call);
     const auto decision = decision_for(problem.signature, *call->device, {});
     *needed_bytes = decision->workspace_bytes;
     if (decision->declined || !queue || call->workspace_bytes < *needed_bytes)
@@ -122,14 +125,13 @@ cost_group cost_group_of(const tilemark_variant *plan) {
 }
 
 double predict_call_us(const tilemark_call *call, const double *constants) {
-    return predict_us(*scope_of(call->variant).plan, problem_of(*call->problem).signature, *call->device,
-                      constants);
+    return predict_us(*scope_of(call->variant).plan, problem_in(call).signature, *call->device, constants);
 }
 
 const tilemark_variant *choose(const tilemark_call *call, const double *constants) {
     Tuning trial{"", {constants, constants + all_plans().constant_names.size()}, {}};
     trial.measured.flip();
-    const Plan *chosen = decide(problem_of(*call->problem).signature, *call->device, trial, {}).plan;
+    const Plan *chosen = decide(problem_in(call).signature, *call->device, trial, {}).plan;
     for (const tilemark_variant &row : rows().plans)
         if (scope_of(&row).plan == chosen)
             return &row;
@@ -143,7 +145,7 @@ void write_tuning(FILE *to, const char *gpu, const double *constants, const bool
     for (size_t i = 0; i < made.measured.size(); i++)
         made.measured[i] = fitted[i] || (!start.is_built_in && start.measured[i]);
     for (const tilemark_call *won = winners; won < winners + count; won++)
-        made.winners[problem_of(*won->problem).signature] = scope_of(won->variant).plan;
+        made.winners[problem_in(won).signature] = scope_of(won->variant).plan;
     std::fputs(tuning_text(made).c_str(), to);
 }
 

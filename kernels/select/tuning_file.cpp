@@ -37,6 +37,17 @@ public:
         setstate(place == COUNT ? failbit : goodbit);
         return place;
     }
+    // Passes the next word only if it is this one.
+    bool takes(const char *wanted) {
+        if (!good())
+            return false;
+        const pos_type start = tellg();
+        if (next() == wanted)
+            return true;
+        clear();
+        seekg(start);
+        return false;
+    }
     // Whether all that was asked for was there, and nothing more.
     bool ended() { return !fail() && next().empty(); }
 };
@@ -125,9 +136,19 @@ private:
         }
         won.lower = op == TILEMARK_TRSM && words.one_of(TRSM_FORMS) == 1;
         won.reads_result = op == TILEMARK_TRSM || words.one_of(GEMM_FORMS) == 1;
+        if (op == TILEMARK_GEMM)
+            take_extras(won, words);
         if (!words.ended() || std::min({won.m, won.n, won.k, won.batch}) < 0)
             return "expected a plan, m, n, k, a batch, three layouts and a form";
         return into.winners.emplace(won, &plan).second ? "" : "this case has a winner already";
+    }
+
+    // The result's format where it is not the usual one, and "block" for blocks of scales.
+    static void take_extras(Signature &won, WordStream &words) {
+        for (const format_facts &format : FORMATS)
+            if (gives_result(won.input, format.precision) && words.takes(format.name))
+                won.result = format.precision;
+        won.block_scaled = has_scales(won.input) && words.takes("block");
     }
 
     std::string take_end(WordStream &words) {
@@ -150,7 +171,11 @@ std::string winner_line(const Signature &won, const Plan &plan) {
         line += " " + std::to_string(size);
     for (const Layout layout : {won.a, won.b, won.c})
         line += std::string(" ") + LAYOUTS[layout.bits()];
-    return line + " " + (won.op == TILEMARK_TRSM ? TRSM_FORMS[won.lower] : GEMM_FORMS[won.reads_result]);
+    line +=
+        std::string(" ") + (won.op == TILEMARK_TRSM ? TRSM_FORMS[won.lower] : GEMM_FORMS[won.reads_result]);
+    if (won.result != FORMATS[won.input].result)
+        line += std::string(" ") + FORMATS[won.result].name;
+    return won.block_scaled ? line + " block" : line;
 }
 
 } // namespace

@@ -49,7 +49,7 @@ __global__ void multiply(Gemm<T> batch, Fault fault) {
     Gemm<T> p = batch.entry(entry);
     if (fault == Fault::REPEATS_ENTRY && entry == batch.batch / 2)
         p.b = batch.b.entry(entry - 1);
-    p.epilogue.store(dot_product(p, row, column, fault), p.c(row, column));
+    p.store(dot_product(p, row, column, fault), row, column);
     if (fault == Fault::WRITES_BETWEEN_ENTRIES && entry == 0 && column == p.n - 1)
         p.c(row, p.n) = p.c(row, column);
 }
@@ -92,12 +92,13 @@ const char *launch_elements_with_fault(const tilemark_call &call, Fault fault) {
             const Trsm<T> p = trsm_of<T>(*call.problem).as_lower();
             return launch(call, solve<T>, {dim3(ceil_div(p.n, THREADS)), dim3(THREADS)}, p, fault);
         });
-    return AllFormats::dispatch(call.problem->precision, [&](auto element) {
-        using T = decltype(element);
-        const Gemm<T> p = gemm_of<T>(as_misread(*call.problem, fault));
-        return launch(call, multiply<T>, {dim3(ceil_div(p.m, THREADS), p.n, p.batch), dim3(THREADS)}, p,
-                      fault);
-    });
+    return Formats<float, double, Complex<float>, Complex<double>, Tf32, Half, BFloat>::dispatch(
+        call.problem->precision, [&](auto element) {
+            using T = decltype(element);
+            const Gemm<T> p = gemm_of<T>(as_misread(*call.problem, fault));
+            return launch(call, multiply<T>, {dim3(ceil_div(p.m, THREADS), p.n, p.batch), dim3(THREADS)}, p,
+                          fault);
+        });
 }
 
 } // namespace tilemark

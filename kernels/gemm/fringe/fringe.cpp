@@ -84,6 +84,8 @@ void add_fringes(PlanList &list) {
     static const Family family{"fringe", TILEMARK_GEMM};
     for (const format_facts &format : FORMATS)
         for (const Level level : {Level::COLUMN_FRINGE, Level::ROW_FRINGE}) {
+            if (!is_input_format(format.precision))
+                continue;
             list.begin_series(family);
             PlanFacts own{list.prefix(format.precision) + (level == Level::ROW_FRINGE ? ".rows" : ".columns"),
                           format.precision,

@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(THREADS, 2) thin_gemm(Gemm<float> whole, TileG
 #pragma unroll 16
         for (int other = 0; other < LAYERS; other++)
             total += shared.sums[thread][other];
-        gemm.epilogue.store(total, gemm.c(thread % ROWS, thread / ROWS));
+        gemm.store(total, thread % ROWS, thread / ROWS);
     }
 }
 

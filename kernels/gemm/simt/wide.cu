@@ -22,7 +22,7 @@ void add_wide_simt(PlanList &list, const Family &family, const PlanFacts &common
                   small::kernel<C32, 16, 10>(),
                   small::kernel<C32, 8, 16>(),
 
-                  tiled_kernel<C64, CoreProduct<2>, Size<64, 64, 8>, Size<32, 16, 8>, 3, 2>(),
+                  tiled_kernel<C64, CoreProduct<1>, Size<64, 64, 8>, Size<32, 16, 8>, 3, 2>(),
                   tiled_kernel<C64, CoreProduct<4>, Size<32, 8, 32>, Size<16, 8, 8>, 3, 2>(),
                   small::kernel<C64, 8, 10>(),
               });

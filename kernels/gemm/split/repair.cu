@@ -33,7 +33,7 @@ __device__ void repair_by_warp(const Gemm<float> &gemm, int row, int column) {
         sum = fmaf(gemm.a(row, k), gemm.b(k, column), sum);
     sum = warp_sum(sum);
     if (lane == 0)
-        gemm.epilogue.store(sum, gemm.c(row, column));
+        gemm.store(sum, row, column);
 }
 
 // Each warp walks the marks of its own 16 columns.
@@ -69,7 +69,7 @@ __device__ void repair_whole_tile(const Gemm<float> &whole, const Planes &planes
 #pragma unroll 1
     for (int column = static_cast<int>(threadIdx.x / TILE); column < TILE; column += Shape::THREADS / TILE)
         if (row < gemm.m && column < gemm.n && planes.doubts[index].marked(row, column))
-            gemm.epilogue.store_scaled(tile[column][row], gemm.c(row, column));
+            gemm.finish(tile[column][row], row, column, gemm.c(row, column));
     __syncthreads();
 }
 

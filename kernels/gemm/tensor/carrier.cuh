@@ -1,4 +1,4 @@
-// Carries an f16, bf16 or tf32 operand of any alignment through registers, into tiles that run along k.
+// Carries a narrow operand of any alignment through registers, into tiles that run along k.
 #pragma once
 
 #include "core/problem.cuh"

@@ -1,4 +1,4 @@
-// GEMM in f16, bf16 and tf32 by mma.sync: for shapes too small for the wgmma kernel, and for other GPUs.
+// GEMM in the formats narrower than FP32 by mma.sync: for operands that TMA cannot read, and for other GPUs.
 #include "gemm/tensor/carrier.cuh"
 #include "gemm/tensor/direct_store.cuh"
 #include "gemm/tensor/tensor.hpp"
@@ -21,7 +21,7 @@ struct Shape {
     // A thread's results, in the instruction's order: pieces of 16 x 8, down and then across.
     struct Accumulators {
         static constexpr int DOWN = WARP_M / 16, ACROSS = WARP_N / 8, COUNT = 4 * DOWN * ACROSS;
-        float at[COUNT];
+        Accumulator<T> at[COUNT];
 
         static __device__ int g() { return static_cast<int>(threadIdx.x % 32 / 4); }
         static __device__ int t() { return static_cast<int>(threadIdx.x % 4); }
@@ -35,8 +35,8 @@ struct Shape {
         static __device__ constexpr int column(int i) { return i / 4 / DOWN * 8 + i % 2; }
 
         template <class Result>
-        __device__ __forceinline__ void store(const Gemm<T, Result> &tile) const {
-            store_directly(*this, tile.from(warp_row() + g(), warp_column() + 2 * t(), 0));
+        static __device__ __forceinline__ Gemm<T, Result> corner(const Gemm<T, Result> &tile) {
+            return tile.from(warp_row() + g(), warp_column() + 2 * t(), 0);
         }
     };
 };
@@ -85,6 +85,31 @@ struct OnCores {
     }
 };
 
+// A step of FP8 is one block of scales.
+template <class Product, class T, class Result, class Stage, class Accumulators>
+__device__ __forceinline__ void add_step([[maybe_unused]] const Gemm<T, Result> &tile,
+                                         [[maybe_unused]] int step, const Stage &stage, Accumulators &sums) {
+    if constexpr (IS_FP8<T>) {
+        static_assert(STEP_BYTES == SCALE_BLOCK);
+        Accumulators unscaled = {};
+        Product::template add<T>(stage, unscaled);
+        const Gemm<T, Result> own = Accumulators::corner(tile);
+#pragma unroll
+        for (int i = 0; i < Accumulators::COUNT; i += 4) {
+            const int row = Accumulators::row(i), column = Accumulators::column(i);
+            const float down[] = {own.a_scales.at(row, step, row < own.m),
+                                  own.a_scales.at(row + 8, step, row + 8 < own.m)};
+            const float across[] = {own.b_scales.at(column, step, column < own.n),
+                                    own.b_scales.at(column + 1, step, column + 1 < own.n)};
+#pragma unroll
+            for (int e = 0; e < 4; e++)
+                sums.at[i + e] = fmaf(down[e / 2] * across[e % 2], unscaled.at[i + e], sums.at[i + e]);
+        }
+    } else {
+        Product::template add<T>(stage, sums);
+    }
+}
+
 // The next step's values are on their way while this one's are multiplied.
 template <class T, class Result, class Shape, class Product, int BLOCKS_PER_SM>
 __global__ void __launch_bounds__(Shape::THREADS, blocks_to_budget_for(BLOCKS_PER_SM))
@@ -109,16 +134,23 @@ __global__ void __launch_bounds__(Shape::THREADS, blocks_to_budget_for(BLOCKS_PE
             b.fetch();
         }
         if (step > 0)
-            Product::template add<T>(stage, sums);
+            add_step<Product>(gemm, step - 1, stage, sums);
     }
-    sums.store(gemm);
+    store_directly(sums, Shape::Accumulators::corner(gemm));
 }
+
+template <class T, class Shape, class Product, int BLOCKS_PER_SM>
+struct Copies {
+    template <class Result>
+    static TileKernel<T, Result> giving() {
+        return narrow_gemm<T, Result, Shape, Product, BLOCKS_PER_SM>;
+    }
+};
 
 template <class T, class Product, int SIDE, int WARP_M, int WARP_N, int BLOCKS_PER_SM>
 TiledKernel kernel() {
     using Square = Shape<T, SIDE, WARP_M, WARP_N>;
-    return tiled_row<T, narrow_gemm<T, ResultOf<T>, Square, Product, BLOCKS_PER_SM>,
-                     narrow_gemm<T, Accumulator<T>, Square, Product, BLOCKS_PER_SM>>(
+    return tiled_row<T, Copies<T, Square, Product, BLOCKS_PER_SM>>(
         {SIDE, SIDE, STEP_BYTES / sizeof(T), Square::THREADS, BLOCKS_PER_SM, sizeof(typename Square::Stage)});
 }
 
@@ -130,6 +162,11 @@ void add_narrow_mma(PlanList &list, const Family &family) {
         add_tiled(list, family, tensor_facts(PRECISION<T>), {50, 100, 200, 300, 400},
                   {kernel<T, OnTensorCores, 128, 64, 32, 1>(), kernel<T, OnTensorCores, 64, 32, 32, 3>(),
                    kernel<T, OnTensorCores, 32, 16, 16, 4>()});
+    });
+    ByteFormats::for_each([&](auto element) {
+        using T = decltype(element);
+        add_tiled(list, family, tensor_facts(IS_FP8<T> ? TILEMARK_F16 : PRECISION<T>), {100, 200, 400},
+                  {kernel<T, OnTensorCores, 64, 32, 16, 2>()});
     });
 }
 

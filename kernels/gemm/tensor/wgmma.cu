@@ -187,7 +187,7 @@ Job<T> job_for(const Gemm<T> &gemm, const Signature &size, const tilemark_device
     job.tile_columns = ceil_div(gemm.n, WGMMA_COLUMNS);
     job.tiles = job.blocks * job.cluster_rows * job.tile_columns * gemm.batch;
     job.steps = ceil_div(gemm.k, DEPTH<T>);
-    job.c_by_tma = writable_by_tma(size);
+    job.c_by_tma = writable_by_tma(size) && !gemm.bias.exists();
     return job;
 }
 

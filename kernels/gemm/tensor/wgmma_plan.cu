@@ -56,7 +56,7 @@ public:
     // The kernel's coordinates are 32-bit, and run a little past the ends.
     const char *declines(const Signature &gemm, const tilemark_device & /*device*/) const override {
         constexpr int LARGEST = 1 << 29;
-        if (!gemm.has_product())
+        if (!gemm.has_product() || gemm.result != FORMATS[input].result)
             return "has nothing to multiply";
         const bool fits =
             greatest(greatest(gemm.m, gemm.n), gemm.k) <= LARGEST && wgmma_tile_count(gemm, 1) <= LARGEST;

@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(THREADS)
         for (unsigned i = 0; i < sums.COUNT; i++) {
             const unsigned row = top + sums.row(), column = left + sums.column(i);
             if (c.holds(row, column))
-                gemm.epilogue.store(sums.values[i], c(row, column));
+                gemm.finish(gemm.epilogue.scaled(sums.values[i]), row, column, c(row, column));
         }
     });
 }

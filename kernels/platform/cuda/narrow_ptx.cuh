@@ -1,4 +1,5 @@
-// The PTX that portable kernels use on f16, bf16 and tf32. emulator/narrow_ptx.cuh models each on a CPU.
+// The PTX that portable kernels use on the formats narrower than FP32. emulator/narrow_ptx.cuh models each on
+// a CPU.
 #pragma once
 
 #include "ptx.cuh"
@@ -29,12 +30,28 @@ __device__ __forceinline__ void store_if(bool present, T *to, T value) {
         : "r"(upper), "r"(lower), "r"(b))
 
 // One warp adds A (16 rows) times B (8 columns) to D, over four 32-bit words of k. Lane 4g + t holds word t
-// of A's rows g and g + 8 and of B's column g, and D as for mma_tf32. f16 needs sm_75, and the others sm_80.
-template <class T>
-__device__ __forceinline__ void mma_narrow([[maybe_unused]] float *d, [[maybe_unused]] uint32_t upper,
+// of A's rows g and g + 8 and of B's column g, and D as for mma_tf32. bf16 and tf32 need sm_80.
+// FP8 is multiplied as f16, which every GPU can do, with sums in full FP32.
+template <class T, class Sum>
+__device__ __forceinline__ void mma_narrow([[maybe_unused]] Sum *d, [[maybe_unused]] uint32_t upper,
                                            [[maybe_unused]] uint32_t lower, [[maybe_unused]] uint32_t b) {
     if constexpr (std::is_same_v<T, Half>)
         NARROW_PRODUCT("m16n8k8.row.col.f32.f16.f16.f32");
+    else if constexpr (std::is_same_v<T, Int8>)
+#if __CUDA_ARCH__ >= 800
+        asm("mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, "
+            "%3};"
+#else
+        asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%4}, {%6}, {%0, %1};"
+            "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%2, %3}, {%5}, {%6}, {%2, %3};"
+#endif
+            : "+r"(d[0]), "+r"(d[1]), "+r"(d[2]), "+r"(d[3])
+            : "r"(upper), "r"(lower), "r"(b));
+    else if constexpr (sizeof(T) == 1)
+#pragma unroll
+        for (int shift = 0; shift < 32; shift += 16)
+            mma_narrow<Half>(d, halves_of<T>(upper >> shift), halves_of<T>(lower >> shift),
+                             halves_of<T>(b >> shift));
 #if __CUDA_ARCH__ >= 800
     else if constexpr (std::is_same_v<T, BFloat>)
         NARROW_PRODUCT("m16n8k8.row.col.f32.bf16.bf16.f32");

@@ -4,6 +4,7 @@
 #include "platform.cuh"
 
 #include <cuda_bf16.h>
+#include <type_traits>
 
 namespace tilemark {
 
@@ -56,7 +57,15 @@ __device__ __forceinline__ float load_if(bool present, const float *from) {
 // The same for any other value, by its width.
 template <class T>
 __device__ __forceinline__ T load_if(bool present, const T *from) {
-    if constexpr (sizeof(T) == sizeof(uint16_t)) {
+    if constexpr (sizeof(T) == sizeof(uint8_t)) {
+        uint16_t bits = 0;
+        asm volatile(WHERE("%2", "ld.global.L2::128B.u8 %0, [%1]")
+                     : "+h"(bits)
+                     : "l"(from), "r"(int{present}));
+        return {static_cast<uint8_t>(bits)};
+    } else if constexpr (std::is_same_v<T, Int32>) {
+        return __float_as_uint(load_if(present, reinterpret_cast<const float *>(from)));
+    } else if constexpr (sizeof(T) == sizeof(uint16_t)) {
         uint16_t bits = 0;
         asm volatile(WHERE("%2", "ld.global.L2::128B.b16 %0, [%1]")
                      : "+h"(bits)
@@ -256,6 +265,25 @@ __device__ __forceinline__ Vector<2> widen_halves(uint32_t halves) {
         : "=f"(pair[0]), "=f"(pair[1])
         : "r"(halves));
     return pair;
+}
+
+// The two FP8 values in a word's low half. FP16 holds all of both formats.
+template <class T>
+__device__ __forceinline__ uint32_t halves_of(uint32_t pair) {
+    const uint32_t high_bytes = __byte_perm(pair, 0, 0x1404);
+    if constexpr (std::is_same_v<T, E5m2>)
+        return high_bytes;
+    uint32_t halves;
+#if __CUDA_ARCH__ >= 890
+    asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(static_cast<uint16_t>(pair)));
+#else
+    // The exponents' biases differ by 8. Only NaN, which is all ones, carries into the exponent's top bit.
+    const uint32_t sizes = (high_bytes & 0x7f007f00) >> 1, nans = (sizes + 0x00800080) & 0x40004000;
+    asm("mul.rn.f16x2 %0, %1, %2;"
+        : "=r"(halves)
+        : "r"((high_bytes & 0x80008000) | sizes | nans), "r"(0x5c005c00));
+#endif
+    return halves;
 }
 
 } // namespace tilemark

@@ -41,6 +41,18 @@ inline uint16_t round_to_bfloat(float value) {
 inline float factor_of(tilemark::Half value) { return widen_half(value.bits); }
 inline float factor_of(tilemark::BFloat value) { return __uint_as_float(uint32_t{value.bits} << 16); }
 inline float factor_of(tilemark::Tf32 value) { return cut_to_tf32(value.value); }
+inline float factor_of(tilemark::E5m2 value) { return widen_half(value.bits << 8); }
+inline float factor_of(tilemark::E4m3 value) {
+    const unsigned size = value.bits & 0x7fU;
+    return size == 0x7f ? NAN : 256 * widen_half((value.bits & 0x80U) << 8 | size << 7);
+}
+inline float factor_of(tilemark::Int8 value) { return static_cast<float>((value.bits ^ 0x80) - 0x80); }
+
+// What the tensor cores keep of a sum that is exact.
+inline void keep(float &place, double sum) { place = truncated(sum); }
+inline void keep(tilemark::Int32 &place, double sum) {
+    place = static_cast<tilemark::Int32>(static_cast<int64_t>(sum));
+}
 
 } // namespace emulator
 
@@ -138,6 +150,12 @@ inline uint32_t round_to_bfloats(Vector<2> pair) {
 
 inline Vector<2> widen_halves(uint32_t halves) {
     return {{emulator::widen_half(halves & 0xffff), emulator::widen_half(halves >> 16)}};
+}
+
+template <class T>
+uint32_t halves_of(uint32_t pair) {
+    const auto value = [](uint32_t bits) { return emulator::factor_of(T{static_cast<uint8_t>(bits)}); };
+    return round_to_halves({{value(pair), value(pair >> 8)}});
 }
 
 } // namespace tilemark
