@@ -1,12 +1,12 @@
 // One fully resolved case: a problem without its memory, and its data.
 #pragma once
 
-#include "operation.h"
+#include "footprint.h"
 #include "string_list.h"
 #include "tilemark.h"
 
 typedef struct test_case {
-    // Leading dimensions and batch are resolved. Pointers and strides are left to whoever lays out memory.
+    // Leading dimensions and strides are resolved. Pointers are left to whoever lays out memory.
     tilemark_problem problem;
     int64_t offset[OPERAND_COUNT];
     int data; // A pattern, from reference/pattern.h.

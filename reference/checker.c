@@ -29,6 +29,10 @@ const char *checker_declines(const tilemark_problem *problem, pattern_id data) {
         return "this precision has GEMM only";
     if (patterns[data].trsm_only && problem->op != TILEMARK_TRSM)
         return "this data pattern is for TRSM only";
+    if (patterns[data].gemm_only && problem->op != TILEMARK_GEMM)
+        return "this data pattern is for GEMM only";
+    if (problem->op == TILEMARK_TRSM && overlaps_itself(footprint_of(problem, OPERAND_A)))
+        return "there are no data for triangles that overlap";
     if (overflows_oracle(problem, data))
         return "alpha or beta is so large that the oracle could overflow";
     return NULL;
@@ -97,14 +101,17 @@ static void arrange_fast_check(checker *self, arena *memory, const equation *of)
         self->projection.left = allocated(memory, folded_shape(&of->left));
     if (!is_zero(of->beta))
         self->projection.addend = allocated(memory, folded_shape(&of->addend));
+    if (of->has_bias)
+        self->projection.bias = allocated(memory, folded_shape(&of->bias));
     self->projection.target = allocated(memory, folded_shape(&of->target));
     self->projected = arrange_panel(memory, of, whole(&self->projection.target));
 }
 
 // A sum hides small elements beside large ones, and a small error beside the rounding of a narrow result.
+// Nor can a sum of results be told from their residues.
 static bool can_project(const dataset *data) {
-    const bool is_narrow = has_narrow_result(&precisions[data->problem.precision]);
-    return !patterns[data->pattern].uneven && !(is_narrow && is_exact(data));
+    const bool is_narrow = has_narrow_result(result_precision(&data->problem));
+    return !patterns[data->pattern].uneven && !(is_narrow && is_exact(data)) && !can_wrap(data);
 }
 
 static void arrange(checker *self, const dataset *data, bool fast, arena *memory) {

@@ -43,6 +43,6 @@ static void store_factor(const matrix *to, int64_t entry, double *u, double *v) 
 
 void store_cholesky_factors(const matrix *triangles, double *scratch) {
     const matrix lower = triangles->structure == LOWER_TRIANGLE ? *triangles : transposed(*triangles);
-    for (int64_t entry = 0; entry < lower.batch; entry++)
+    for (int64_t entry = 0; entry < (steps_of(&lower).entry ? lower.batch : 1); entry++)
         store_factor(&lower, entry, scratch, scratch + lower.rows);
 }

@@ -64,30 +64,39 @@ static void clear(tile values, int parts, submatrix part) {
 // C's last place, with a deviation of 0.29 of it, so that 2 sqrt(k) places are seven deviations of their
 // total. This weight allows that much at the least limit, which is 16.
 double addend_weight(const equation *of) {
-    return magnitude(of->beta) * (1 + (is_zero(of->alpha) ? 0 : sqrt((double)of->left.columns) / 8));
+    return 1 + (is_zero(of->alpha) ? 0 : sqrt((double)of->left.columns) / 8);
+}
+
+static void read_or_clear(bool is_read, const matrix *from, int parts, submatrix part, tile to) {
+    if (is_read)
+        read_submatrix(from, part, to);
+    else
+        clear(to, parts, part);
 }
 
 void evaluate_submatrix(const equation *of, submatrix part, tile *scratch) {
     const int parts = of->target.type->parts;
     const tilemark_scalar alpha = of->alpha, beta = of->beta;
-    const double weight = addend_weight(of);
+    const double weight = addend_weight(of), beta_weight = magnitude(beta) * weight;
     clear(scratch[SUMS], parts, part);
     clear(scratch[BOUNDS], 1, part);
     if (!is_zero(alpha))
         add_products(of, part, scratch);
-    if (is_zero(beta) && is_zero(minus(alpha, (tilemark_scalar){1, 0})))
+    if (is_zero(beta) && !of->has_bias && !of->wraps && is_zero(minus(alpha, (tilemark_scalar){1, 0})))
         return;
-    if (!is_zero(beta))
-        read_submatrix(&of->addend, part, scratch[OPERAND]);
-    else
-        clear(scratch[OPERAND], parts, part);
+    read_or_clear(!is_zero(beta), &of->addend, parts, part, scratch[OPERAND]);
+    read_or_clear(of->has_bias, &of->bias, parts, part, scratch[BIAS]);
     for (int64_t j = 0; j < part.columns; j++)
         for (int64_t i = 0; i < part.rows; i++) {
             const tilemark_scalar sum = tile_element(scratch[SUMS], parts, i, j),
-                                  added = tile_element(scratch[OPERAND], parts, i, j);
-            set_tile_element(scratch[SUMS], parts, i, j, plus(times(alpha, sum), times(beta, added)));
+                                  added = tile_element(scratch[OPERAND], parts, i, j),
+                                  bias = tile_element(scratch[BIAS], parts, i, j);
+            tilemark_scalar total = plus(plus(times(alpha, sum), times(beta, added)), bias);
+            if (of->wraps)
+                total.real = wrapped(alpha.real, sum.real, beta.real, added.real, bias.real);
+            set_tile_element(scratch[SUMS], parts, i, j, total);
             double *bound = &scratch[BOUNDS][REAL][j][i];
-            *bound = magnitude(alpha) * *bound + weight * magnitude(added);
+            *bound = magnitude(alpha) * *bound + beta_weight * magnitude(added) + weight * magnitude(bias);
         }
 }
 
@@ -101,6 +110,8 @@ double precise_error(const equation *of, int64_t entry, int64_t row, int64_t col
     sum *= widened(of->alpha);
     if (!is_zero(of->beta))
         sum += widened(of->beta) * widened(read_element(&of->addend, entry, row, column));
+    if (of->has_bias)
+        sum += widened(read_element(&of->bias, entry, row, column));
     sum -= widened(of->gamma) * widened(read_element(&of->target, entry, row, column));
     return (double)(fabsl(creall(sum)) + fabsl(cimagl(sum)));
 }
@@ -119,5 +130,7 @@ bool order_can_matter(const equation *of, int64_t entry, int64_t row, int64_t co
     }
     const double added = is_zero(of->beta) ? 0 : fabs(read_element(&of->addend, entry, row, column).real);
     finite_reach += isfinite(added) ? magnitude(of->beta) * added : 0;
+    const double bias = of->has_bias ? fabs(read_element(&of->bias, entry, row, column).real) : 0;
+    finite_reach += isfinite(bias) ? bias : 0;
     return finite_reach >= ldexp(1, sums->max_exponent - 1);
 }

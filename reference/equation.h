@@ -3,20 +3,21 @@
 
 #include "matrix.h"
 
-// alpha left right + beta addend = gamma target. A term whose scalar is zero is never read.
+// alpha left right + beta addend + bias = gamma target. A term whose scalar is zero is never read.
 //   A product's answer is the target. A solve's answer is the right factor, so it is judged by its residual.
 typedef struct equation {
     tilemark_scalar alpha, beta, gamma;
-    matrix left, right, addend, target;
-    bool is_solve;
+    matrix left, right, addend, bias, target;
+    bool has_bias, is_solve;
+    bool wraps;             // It holds modulo 2^32, and may not hold otherwise.
     const matrix *solution; // Of a solve: it must be finite exactly where the target is. May be NULL.
     const precision *type;  // The precision that the answer was computed in.
 } equation;
 
 // What each scratch tile holds. Once the product is formed, the factors' tiles are free for other operands.
-enum { SUMS, BOUNDS, LEFT, RIGHT, OPERAND = LEFT, SOLUTION = RIGHT };
+enum { SUMS, BOUNDS, LEFT, RIGHT, OPERAND = LEFT, SOLUTION = RIGHT, BIAS = RIGHT };
 
-// What the magnitude of an addend is multiplied by in an element's bound.
+// What the magnitudes of beta times the addend, and of the bias, are multiplied by in an element's bound.
 double addend_weight(const equation *of);
 
 // Evaluates the left side over one submatrix with OpenBLAS, in double precision, into the tile SUMS. BOUNDS

@@ -20,15 +20,33 @@ matrix with_op(matrix from, tilemark_trans op) {
     return op == TILEMARK_NO_TRANS ? from : transposed(from);
 }
 
+steps steps_of(const matrix *of) {
+    return of->shares_memory ? of->shared
+                             : (steps){of->by_rows ? of->columns : of->rows, of->rows * of->columns};
+}
+
 double matrix_bytes(const matrix *of) {
-    return (double)of->rows * (double)of->columns * (double)of->batch * (double)of->type->bytes;
+    const steps apart = steps_of(of);
+    const double lines = (double)(of->by_rows ? of->rows : of->columns),
+                 length = (double)(of->by_rows ? of->columns : of->rows);
+    const double span =
+        length + (lines - 1) * (double)apart.line + (double)(of->batch - 1) * (double)apart.entry;
+    return lines * length > 0 ? span * (double)of->type->bytes : 0;
 }
 
 submatrix whole(const matrix *of) { return (submatrix){.rows = of->rows, .columns = of->columns}; }
 
 static void *element(const matrix *in, int64_t entry, int64_t row, int64_t column) {
-    const int64_t within = in->by_rows ? row * in->columns + column : column * in->rows + row;
-    return (char *)in->data + (size_t)(entry * in->rows * in->columns + within) * in->type->bytes;
+    const steps apart = steps_of(in);
+    const int64_t within = in->by_rows ? row * apart.line + column : column * apart.line + row;
+    return (char *)in->data + (size_t)(entry * apart.entry + within) * in->type->bytes;
+}
+
+// An FP8 number times a float is exact in a double.
+static void apply_scales(const scaling *by, submatrix part, plane to) {
+    for (int64_t j = 0; j < part.columns; j++)
+        for (int64_t i = 0; i < part.rows; i++)
+            to[j][i] *= scale_at(by, part.row + i, part.column + j);
 }
 
 static void apply_structure(const matrix *from, submatrix part, tile to) {
@@ -89,6 +107,8 @@ void read_submatrix(const matrix *from, submatrix part, tile to) {
     for (int64_t i = 0; i < (from->by_rows ? part.rows : part.columns); i++)
         read_line(from, line_of(from, part, i), to);
     apply_structure(from, part, to);
+    if (from->scales.data)
+        apply_scales(&from->scales, part, to[REAL]);
 }
 
 void write_submatrix(const matrix *to, submatrix part, tile from) {
@@ -100,6 +120,8 @@ tilemark_scalar read_element(const matrix *from, int64_t entry, int64_t row, int
     double numbers[2] = {row == column, 0};
     if (is_stored(from, row, column))
         from->type->stored->load(numbers, element(from, entry, row, column), (size_t)from->type->parts);
+    if (from->scales.data)
+        numbers[REAL] *= scale_at(&from->scales, row, column);
     return (tilemark_scalar){numbers[REAL], sign_of_part(from, IMAGINARY) * numbers[IMAGINARY]};
 }
 

@@ -2,10 +2,16 @@
 #pragma once
 
 #include "precision.h"
+#include "scaling.h"
 
 typedef enum structure { GENERAL, LOWER_TRIANGLE, UPPER_TRIANGLE } structure;
 
-// A batch of matrices with no padding, one after another.
+// How many elements lie from one line to the next, and from one entry to the next.
+typedef struct steps {
+    int64_t line, entry;
+} steps;
+
+// A batch of matrices with no padding, one after another, unless they share memory.
 typedef struct matrix {
     void *data;
     const precision *type;
@@ -13,7 +19,10 @@ typedef struct matrix {
     bool by_rows; // Neighbours in a row are neighbours in memory.
     structure structure;
     bool unit_diagonal;
-    bool conjugated; // Memory holds the conjugates of its elements.
+    bool conjugated;    // Memory holds the conjugates of its elements.
+    bool shares_memory; // Its lines or entries overlap or are all the same, as `shared` says.
+    steps shared;
+    scaling scales; // Reading multiplies by them.
 } matrix;
 
 // A rectangle in one matrix of a batch.
@@ -42,6 +51,7 @@ static inline void set_tile_element(tile to, int parts, int64_t row, int64_t col
 matrix transposed(matrix from);
 // op(A), in BLAS's words.
 matrix with_op(matrix from, tilemark_trans op);
+steps steps_of(const matrix *of);
 double matrix_bytes(const matrix *of);
 submatrix whole(const matrix *of);
 

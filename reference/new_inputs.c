@@ -12,7 +12,8 @@ enum { A_FEW_NUMBERS = 64 };
 static uint64_t bits_below(int place) { return (UINT64_C(1) << place) - 1; }
 
 static uint64_t stream_key(uint64_t key, operand which) {
-    return key == SEED_INPUTS ? SEED_INPUTS : random_bits(key, which);
+    return key == SEED_INPUTS ? SEED_INPUTS
+                              : random_bits(key, is_blas_matrix(which) ? which : -(uint64_t)which);
 }
 
 // With D and E diagonal matrices of signs, (D A D) (D X E) = D B E.
@@ -31,16 +32,19 @@ redrawing redrawing_for(const dataset *data, operand which, uint64_t old_key, ui
     const matrix stored = stored_matrix(&data->problem, which, NULL);
     const precision *type = stored.type;
     const pattern *kind = &patterns[data->pattern];
-    const int digits = type->stored->digits,
-              used_digits = which == OPERAND_C ? digits : type->factors->digits;
+    const bool is_scale = which == OPERAND_SCALE_A || which == OPERAND_SCALE_B;
+    // Those after the leading one. An integer's lie below the pattern's unit.
+    const int digits = is_integer(type) ? ilogb(pattern_unit(data->pattern, type)) : type->stored->digits - 1,
+              drawn = digits > KEPT_DIGITS && !kind->is_whole ? digits - KEPT_DIGITS : 0;
     redrawing how = {.number_bytes = type->bytes / (size_t)type->parts,
-                     .count = (size_t)(stored.rows * stored.columns * stored.batch * type->parts),
-                     .key = stream_key(key, which)};
+                     .key = stream_key(key, which),
+                     .is_integer = is_integer(type),
+                     .draws_once = kind->is_constant && !is_scale};
+    how.count = (size_t)matrix_bytes(&stored) / how.number_bytes;
     how.sign_bit = UINT64_C(1) << (8 * how.number_bytes - 1);
-    how.exponent_bits = (how.sign_bit - 1) & ~bits_below(digits - 1);
-    how.drawn_sign = kind->is_positive ? 0 : how.sign_bit;
-    how.drawn_digits =
-        kind->is_whole ? 0 : bits_below(digits - 1 - KEPT_DIGITS) & ~bits_below(digits - used_digits);
+    how.exponent_bits = (how.sign_bit - 1) & ~bits_below(how.is_integer ? drawn : digits);
+    how.drawn_sign = kind->is_positive || is_scale ? 0 : how.sign_bit;
+    how.drawn_digits = bits_below(drawn) & ~bits_below(type->stored->digits - type->factors->digits);
     if (oracles[data->problem.op]->has_tied_inputs(data->pattern))
         flip_lines(data, which, (uint64_t[]){old_key, key}, &how);
     return how;

@@ -1,13 +1,27 @@
 // The table of operations.
 #include "operation.h"
 
-#include "precision.h"
-
 static shape stored_shape(int64_t rows, int64_t columns, tilemark_trans trans) {
     return trans == TILEMARK_NO_TRANS ? (shape){rows, columns} : (shape){columns, rows};
 }
 
+static int64_t blocks_in(int64_t length) { return (length + BLOCK_LENGTH - 1) / BLOCK_LENGTH; }
+
+// Scales are column-major in either layout.
+static shape scales_shape(const tilemark_problem *problem, bool of_a) {
+    if (problem->scale == TILEMARK_SCALE_BLOCK)
+        return of_a ? (shape){blocks_in(problem->k), blocks_in(problem->m)}
+                    : (shape){problem->n, blocks_in(problem->k)};
+    return (shape){problem->scale == TILEMARK_SCALE_TENSOR ? 1 : of_a ? problem->m : problem->n, 1};
+}
+
 static shape gemm_shape(const tilemark_problem *problem, operand which) {
+    if (!has_operand(problem, which))
+        return (shape){0, 0};
+    if (which == OPERAND_BIAS)
+        return problem->layout == TILEMARK_COL_MAJOR ? (shape){problem->m, 1} : (shape){1, problem->n};
+    if (!is_blas_matrix(which))
+        return scales_shape(problem, which == OPERAND_SCALE_A);
     if (which == OPERAND_A)
         return stored_shape(problem->m, problem->k, problem->transa);
     if (which == OPERAND_B)
@@ -41,43 +55,19 @@ const operation operations[] = {
 };
 const int operation_count = sizeof operations / sizeof *operations;
 
-int64_t tight_leading_dimension(const tilemark_problem *problem, operand which) {
-    shape stored = operations[problem->op].shape_of(problem, which);
-    int64_t length = problem->layout == TILEMARK_COL_MAJOR ? stored.rows : stored.columns;
-    return length > 1 ? length : 1;
+bool has_operand(const tilemark_problem *problem, operand which) {
+    if (is_blas_matrix(which))
+        return (int)which < operations[problem->op].operands;
+    return which == OPERAND_BIAS ? problem->has_bias : precisions[problem->precision].has_scales;
 }
 
-int64_t leading_dimension(const tilemark_problem *problem, operand which) {
-    const int64_t all[OPERAND_COUNT] = {problem->lda, problem->ldb, problem->ldc};
-    return all[which];
+const precision *operand_precision(const tilemark_problem *problem, operand which) {
+    if (which == OPERAND_C || which == OPERAND_BIAS)
+        return result_precision(problem);
+    return &precisions[is_blas_matrix(which) ? problem->precision : TILEMARK_F32];
 }
 
 double problem_flops(const tilemark_problem *problem) {
     int parts = precisions[problem->precision].parts;
     return operations[problem->op].flops(problem) * parts * parts * (double)problem->batch;
-}
-
-static double operand_bytes(const tilemark_problem *problem, operand which) {
-    const shape size = operations[problem->op].shape_of(problem, which);
-    const double rows = (double)size.rows;
-    const bool is_triangle = problem->op == TILEMARK_TRSM && which == OPERAND_A;
-    const double elements = is_triangle ? rows * (rows + (problem->diag == TILEMARK_UNIT ? -1 : 1)) / 2
-                                        : rows * (double)size.columns;
-    return elements * (double)problem->batch * (double)precisions[problem->precision].bytes;
-}
-
-// C = C needs no work at all.
-static bool changes_nothing(const tilemark_problem *problem) {
-    const bool has_product = !is_zero(problem->alpha) && operations[problem->op].depth(problem) > 0;
-    return !has_product && is_zero(minus(problem->beta, (tilemark_scalar){1, 0}));
-}
-
-double problem_bytes_read(const tilemark_problem *problem) {
-    const double factors = operand_bytes(problem, OPERAND_A) + operand_bytes(problem, OPERAND_B);
-    return (is_zero(problem->alpha) ? 0 : factors) +
-           (is_zero(problem->beta) || changes_nothing(problem) ? 0 : operand_bytes(problem, OPERAND_C));
-}
-
-double problem_bytes_written(const tilemark_problem *problem) {
-    return changes_nothing(problem) ? 0 : operand_bytes(problem, operations[problem->op].output);
 }

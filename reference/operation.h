@@ -1,11 +1,20 @@
 // The table of operations: what each calls its operands, how they are shaped, and its flops.
 #pragma once
 
-#include "tilemark.h"
+#include "precision.h"
 
-#include <stdbool.h>
+// BLAS's three matrices come first. The others serve a whole batch.
+typedef enum operand {
+    OPERAND_A,
+    OPERAND_B,
+    OPERAND_C,
+    OPERAND_SCALE_A,
+    OPERAND_SCALE_B,
+    OPERAND_BIAS,
+    OPERAND_COUNT
+} operand;
 
-typedef enum operand { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_COUNT } operand;
+static inline bool is_blas_matrix(operand which) { return which <= OPERAND_C; }
 
 // Rows and columns of an operand as it is stored, before any transpose.
 typedef struct shape {
@@ -27,14 +36,8 @@ typedef struct operation {
 extern const operation operations[];
 extern const int operation_count;
 
-// The smallest leading dimension that BLAS allows for the operand, in the problem's layout.
-int64_t tight_leading_dimension(const tilemark_problem *problem, operand which);
-
-int64_t leading_dimension(const tilemark_problem *problem, operand which);
-
-// The least that any kernel must read from memory, and write to it.
-double problem_bytes_read(const tilemark_problem *problem);
-double problem_bytes_written(const tilemark_problem *problem);
+bool has_operand(const tilemark_problem *problem, operand which);
+const precision *operand_precision(const tilemark_problem *problem, operand which);
 
 // The whole problem's nominal flops, whatever a kernel does inside.
 double problem_flops(const tilemark_problem *problem);

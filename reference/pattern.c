@@ -4,10 +4,14 @@
 #include "random.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // As shares of a precision's exponent range, these are 2^40 and 2^100 in f32.
 static int wide_exponent(const precision *type) { return type->stored->max_exponent * 5 / 16; }
-double huge_scale(const precision *type) { return ldexp(1, type->stored->max_exponent * 25 / 32); }
+
+double huge_scale(const precision *type) {
+    return fmin(ldexp(1, type->stored->max_exponent * 25 / 32), ldexp(1, abs(type->stored->min_exponent)));
+}
 
 double wide_scale(uint64_t bits, const precision *type) {
     const int reach = wide_exponent(type);
@@ -17,6 +21,10 @@ double wide_scale(uint64_t bits, const precision *type) {
 static double draw_positive(uint64_t bits, const precision *type) {
     (void)type;
     return random_fraction(bits);
+}
+
+static double draw_upper_half(uint64_t bits, const precision *type) {
+    return (1 + draw_positive(bits, type)) / 2;
 }
 
 static double draw_uniform(uint64_t bits, const precision *type) { return 2 * draw_positive(bits, type) - 1; }
@@ -43,5 +51,14 @@ const pattern patterns[] = {
     [PATTERN_SPECIAL] = {"special", "some Inf, NaN, subnormals, zero rows and huge values", .uneven = true,
                          .draw = draw_uniform},
     [PATTERN_CHOLESKY] = {"cholesky", "an ill-conditioned triangle", .trsm_only = true, .draw = draw_uniform},
+    // The terms at the end of a sum's tail are lost whole. They fall by a factor of e within k / 340 of them.
+    [PATTERN_DECAYING] = {"decaying", "exp(-(30 (s - t))^2) over evenly spaced points", .gemm_only = true,
+                          .uneven = true, .sums_near_bound = true, .is_positive = true,
+                          .one_way_share = 1.0 / 128, .draw = draw_positive},
+    [PATTERN_GRADED] = {"graded", "A's columns scaled from 1e-6 to 1e6, and B's rows by the inverse",
+                        .gemm_only = true, .draw = draw_uniform},
+    // Every term can, but of a partial sum that averages half the bound.
+    [PATTERN_CONSTANT] = {"constant", "one value in each matrix", .gemm_only = true, .sums_near_bound = true,
+                          .is_constant = true, .one_way_share = 0.5, .draw = draw_upper_half},
 };
 const int pattern_count = sizeof patterns / sizeof *patterns;

@@ -48,12 +48,15 @@ equation project(projection *self, const equation *of) {
         fold(self->key, &of->left, &self->left);
     if (!self->inputs_folded && !is_zero(of->beta))
         fold(self->key, &of->addend, &self->addend);
+    if (!self->inputs_folded && of->has_bias)
+        fold(self->key, &of->bias, &self->bias);
     self->inputs_folded = true;
     fold(self->key, &of->target, &self->target);
 
     equation folded = *of;
     folded.left = self->left;
     folded.addend = self->addend;
+    folded.bias = self->bias;
     folded.target = self->target;
     folded.solution = NULL;
     folded.type = unrounded_precision(of->type);

@@ -10,7 +10,7 @@
 
 typedef struct projection {
     uint64_t key; // Of the weights.
-    matrix left, addend, target;
+    matrix left, addend, bias, target;
     bool inputs_folded;
 } projection;
 

@@ -10,6 +10,8 @@ yardstick yardstick_of(const equation *of, double limit) {
     const double operations = ((double)of->left.columns + 4) * type->parts * type->parts;
     const double scale = fmax(1, fmax(magnitude(of->alpha), magnitude(of->gamma)));
     const bool is_narrow = has_narrow_result(type);
+    if (is_integer(type))
+        return (yardstick){.eps = epsilon(type->accumulator), .overflow = INFINITY, .stored = *type->stored};
     return (yardstick){.eps = epsilon(type->accumulator),
                        .limit = limit,
                        .overflow = ldexp(1 - epsilon(type->stored) / 4, type->stored->max_exponent),

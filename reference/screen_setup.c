@@ -13,8 +13,10 @@ enum { FEWEST_GROUP_ROWS = 8, MOST_SUMMED_ROWS = 256, MOST_ROWS_TO_PICK_FROM = 3
 static const double ZERO_MEAN_MARGIN = 1.5, ONE_SIDED_MARGIN = 6;
 
 static strided_matrix strided(const matrix *of) {
-    return (strided_matrix){of->data, of->by_rows ? of->columns : 1, of->by_rows ? 1 : of->rows,
-                            of->rows * of->columns, of->conjugated};
+    const steps apart = steps_of(of);
+    return (strided_matrix){
+        of->data,  of->by_rows ? apart.line : 1, of->by_rows ? 1 : apart.line, apart.entry, of->conjugated,
+        of->scales};
 }
 
 static int64_t group_rows(const screening *of) {
@@ -35,24 +37,28 @@ screening screening_for(const dataset *data, void *answer) {
     const double limit = error_limit(data);
     const pattern *kind = &patterns[data->pattern];
     screening made = {.precision = problem->precision,
+                      .result = (tilemark_precision)(view.type - precisions),
                       .alpha = of.alpha,
                       .beta = of.beta,
                       .gamma = of.gamma,
                       .left = strided(&of.left),
                       .right = strided(&of.right),
                       .addend = strided(&of.addend),
+                      .bias = strided(&of.bias),
                       .target = strided(&of.target),
                       .rows = view.rows,
                       .columns = view.columns,
                       .depth = is_zero(of.alpha) ? 0 : of.left.columns,
                       .batch = view.batch,
+                      .has_bias = of.has_bias,
+                      .wraps = of.wraps,
                       .is_solve = of.is_solve,
                       .is_lower = of.left.structure == LOWER_TRIANGLE,
                       .is_upper = of.left.structure == UPPER_TRIANGLE,
                       .has_unit_diagonal = of.left.unit_diagonal,
                       .addend_weight = addend_weight(&of),
                       .by = yardstick_of(&of, limit),
-                      .picks_rows = kind->uneven,
+                      .picks_rows = kind->uneven || of.wraps,
                       .folded_limit = limit * (kind->sums_near_bound ? ONE_SIDED_MARGIN : ZERO_MEAN_MARGIN)};
     made.group_rows = group_rows(&made);
     made.groups = (made.rows + made.group_rows - 1) / made.group_rows;

@@ -2,6 +2,7 @@
 // oracle judges any answer that it suspects.
 #pragma once
 
+#include "scaling.h"
 #include "yardstick.h"
 
 // Steps count elements.
@@ -9,6 +10,7 @@ typedef struct strided_matrix {
     const void *data;
     int64_t row_step, column_step, entry_step;
     bool conjugated;
+    scaling scales;
 } strided_matrix;
 
 // A weighted sum of some elements, and the root sum of their squares.
@@ -17,13 +19,13 @@ typedef struct folded_element {
     double size;
 } folded_element;
 
-// alpha left right + beta addend = gamma target, as in equation.h.
+// alpha left right + beta addend + bias = gamma target, as in equation.h.
 typedef struct screening {
-    tilemark_precision precision;
+    tilemark_precision precision, result; // Of the factors, and of the other matrices.
     tilemark_scalar alpha, beta, gamma;
-    strided_matrix left, right, addend, target;
+    strided_matrix left, right, addend, bias, target;
     int64_t rows, columns, depth, batch; // The depth is zero if alpha is.
-    bool is_solve, is_lower, is_upper, has_unit_diagonal;
+    bool has_bias, wraps, is_solve, is_lower, is_upper, has_unit_diagonal;
     double addend_weight;
     yardstick by;
 

@@ -6,7 +6,7 @@
 #include <math.h>
 
 static bool trsm_reads(const tilemark_problem *problem, operand which) {
-    return which != OPERAND_C && problem->m != 0 && problem->n != 0 && !is_zero(problem->alpha);
+    return has_operand(problem, which) && problem->m != 0 && problem->n != 0 && !is_zero(problem->alpha);
 }
 
 static matrix trsm_view(const tilemark_problem *problem, operand which, void *memory) {

@@ -1,8 +1,7 @@
 // What a roofline is made of: a case's flops per byte, and the ceilings of the devices.
 #include "roofline.h"
 
-#include "config/keys.h"
-#include "precision.h"
+#include "footprint.h"
 #include "results/query.h"
 #include "support/figures.h"
 #include "support/json.h"
@@ -10,7 +9,9 @@
 
 #include <math.h>
 
-static bool sums_in_single(const precision *type) { return !sums_in_double(type); }
+static bool sums_in_single(const precision *type) { return !sums_in_double(type) && !is_integer(type); }
+static bool has_16_bits(const precision *type) { return type->bytes == 2; }
+static bool is_fp8(const precision *type) { return type->has_scales; }
 static bool is_single(const precision *type) { return sums_in_single(type) && !type->on_tensor_cores; }
 static bool has_narrow_factors_only(const precision *type) { return type->factors != type->stored; }
 
@@ -22,25 +23,19 @@ static const struct {
 } units[] = {
     {"f32", "FP32 cores", 1, sums_in_single},
     {"f64", "FP64 cores", 1, sums_in_double},
-    {"tensor_f16", "FP16 tensor cores", 1, has_narrow_result},
+    {"tensor_f16", "FP16 tensor cores", 1, has_16_bits},
     {"tensor_f16", "FP16 tensor cores / 3", 3, is_single},
     {"tensor_tf32", "TF32 tensor cores", 1, has_narrow_factors_only},
     {"tensor_f64", "FP64 tensor cores", 1, sums_in_double},
+    {"tensor_f8", "FP8 tensor cores", 1, is_fp8},
+    {"tensor_i8", "INT8 tensor cores", 1, is_integer},
 };
 
-// The least traffic: each operand once, half of a triangle, and the result read as well where it is an input.
+// The least traffic of a call that does all its flops.
 double flops_per_byte(const tilemark_problem *problem) {
-    const operation *op = &operations[problem->op];
-    bool solves = key_applies(KEY_UPLO, problem->op);
-    double elements = 0;
-    for (int i = 0; i < op->operands; i++) {
-        shape stored = op->shape_of(problem, (operand)i);
-        double passes = solves && i == OPERAND_A ? 0.5 : 1;
-        passes += i == (int)op->output && (solves || !is_zero(problem->beta));
-        elements += passes * (double)stored.rows * (double)stored.columns;
-    }
-    double bytes = elements * (double)problem->batch * (double)precisions[problem->precision].bytes;
-    return problem_flops(problem) / bytes;
+    tilemark_problem working = *problem;
+    working.alpha = (tilemark_scalar){1, 0};
+    return problem_flops(problem) / (problem_bytes_read(&working) + problem_bytes_written(&working));
 }
 
 // Returns the device's bandwidth in GB/s, or NaN if it has no known roof.

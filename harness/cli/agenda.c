@@ -56,7 +56,7 @@ exit_code read_suite(const options *given, variant_list catalog, suite *cases, e
         notice(format("no config has a %s case, so -f gives that operation to every case",
                       join(cases->imposed, " or ")));
     if (cases->left_out)
-        notice("the cases with a complex scalar are left out where --precision is real");
+        notice("cases are left out where the precision does not suit their scalars, scale or output");
     return EXIT_PASSED;
 }
 
@@ -67,8 +67,9 @@ static exit_code add_builtin(suite *cases, tilemark_device_kind device, error *e
 }
 
 static bool same_lineup(const suite_case *a, const suite_case *b) {
-    return a->test.problem.op == b->test.problem.op &&
-           a->test.problem.precision == b->test.problem.precision && a->requests.count == b->requests.count &&
+    const tilemark_problem *p = &a->test.problem, *q = &b->test.problem;
+    return p->op == q->op && p->precision == q->precision && p->output == q->output && p->scale == q->scale &&
+           p->has_bias == q->has_bias && a->requests.count == b->requests.count &&
            memcmp(a->requests.items, b->requests.items, a->requests.count * sizeof(request *)) == 0;
 }
 
@@ -160,6 +161,15 @@ static exit_code check_selection(const options *given, const suite *cases, const
     return narrowed ? EXIT_PASSED : check_required("the config's \"require\":", cases->required, made, err);
 }
 
+static exit_code check_peer(const options *given, tilemark_device_kind device, error *err) {
+    if (given->peer && given->no_peer)
+        return fail(err, EXIT_BAD_INPUT, "--peer and --no-peer contradict each other; keep one");
+    if (given->peer && !registry_find(given->peer, TILEMARK_GEMM, device))
+        return fail(err, EXIT_UNMEASURED, "--peer %s %s", given->peer,
+                    device == TILEMARK_HOST ? "needs a GPU" : "runs on the host only");
+    return EXIT_PASSED;
+}
+
 static cJSON *describe_selection(const options *given) {
     cJSON *selection = adopt_json(cJSON_CreateObject()), *keys = NULL;
     json_add_strings(selection, "variants", json_strings(given->overrides, "variants"));
@@ -167,6 +177,8 @@ static cJSON *describe_selection(const options *given) {
     json_add_strings(selection, "cases", given->case_globs);
     if (given->shortlist)
         cJSON_AddTrueToObject(selection, "shortlist");
+    if (given->peer)
+        cJSON_AddStringToObject(selection, "peer", given->peer);
     if (given->no_peer)
         cJSON_AddTrueToObject(selection, "no_peer");
     for (key_id key = 0; key < KEY_COUNT; key++) {
@@ -183,8 +195,10 @@ exit_code make_agenda(const options *given, variant_list catalog, tilemark_devic
                       agenda *made, error *err) {
     if (!cases->entries.count)
         TRY(add_builtin(cases, device, err));
-    lineup_rules rules = {catalog, device, takes_times(&given->settings) && !given->no_peer, given->no_peer,
-                          given->plans.count && !json_member(given->overrides, "variants")};
+    TRY(check_peer(given, device, err));
+    lineup_rules rules = {catalog,        device,
+                          given->peer,    takes_times(&given->settings) && !given->no_peer,
+                          given->no_peer, given->plans.count && !json_member(given->overrides, "variants")};
     *made = (agenda){.selection = describe_selection(given)};
     add_steps(given, &rules, cases, made);
     return check_selection(given, cases, made, err);
@@ -200,7 +214,7 @@ size_t agenda_row_count(const agenda *of) {
 result_row entrant_row(const step *of, const entrant *who) {
     result_row row = blank_row(of->test, who->variant->name);
     row.plan = who->variant->flags & TILEMARK_PLAN;
-    row.peer = who->variant->flags & TILEMARK_PEER;
+    row.peer = who->is_peer;
     row.plugin = is_from_plugin(who->variant);
     row.required = who->required;
     row.thresholds = who->thresholds;

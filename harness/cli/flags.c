@@ -112,6 +112,15 @@ static const char *set_device(options *into, const flag *self, const char *value
     return parse_device(value, &into->settings) ? NULL : self->argument;
 }
 
+static const char *set_peer(options *into, const flag *self, const char *value) {
+    const string_list names = split(self->argument, "|");
+    into->peer = NULL;
+    for (size_t i = 0; i < names.count; i++)
+        if (same_word(value, names.items[i]))
+            into->peer = names.items[i];
+    return into->peer ? NULL : self->argument;
+}
+
 static const char *set_timing(options *into, const flag *self, const char *value) {
     into->chose_timing = true;
     return set_word(into, self, value);
@@ -162,7 +171,9 @@ static const flag fixed_flags[] = {
      FIELD(shortlist)},
     {"case", "GLOB[,GLOB]", FLAGS_SELECTION, "only cases whose id matches", add_globs, FIELD(case_globs)},
     {"require", "GLOB[,GLOB]", FLAGS_SELECTION, "exit 4 if such a variant is skipped", add_names, 0},
-    {"no-peer", NULL, FLAGS_SELECTION, "do not add cublas or openblas", set_true, FIELD(no_peer)},
+    {"peer", "cublas|cublaslt|openblas", FLAGS_SELECTION,
+     "the library to measure against, wherever it has the call", set_peer, 0},
+    {"no-peer", NULL, FLAGS_SELECTION, "do not add a library to measure against", set_true, FIELD(no_peer)},
     {"shard", "I/N", FLAGS_SELECTION, "part I, from 1, of N parts of about equal duration", set_shard, 0},
     {"plugin", "FILE.so", FLAGS_PLUGIN, "load more variants; may be repeated", add_path, FIELD(plugins)},
     {"device", "auto|cuda[:N]|host", FLAGS_DEVICE, "auto takes the first GPU, or else the host", set_device,

@@ -27,9 +27,10 @@ typedef struct options {
 
     cJSON *overrides; // What a config would say: case keys, variants, require, thresholds and device.
     string_list case_globs, plans;
+    const char *peer;
     bool no_peer, shortlist;
     int shard_index, shard_count;  // From 1; zero for the whole suite.
-    string_list suite_arguments;   // The arguments that set `files` and the four lines above.
+    string_list suite_arguments;   // The arguments that set `files` and the five lines above.
     string_list unsaved_arguments; // What a resumed run must be given again.
 
     string_list plugins;

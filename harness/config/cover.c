@@ -72,7 +72,7 @@ const cover *make_cover(tilemark_op op, const bool is_set[RESOLVED_KEY_COUNT], i
     cover *made = allocate(1, sizeof *made);
     covering_factor factors[MOST_FACTORS];
     made->case_count = 1;
-    for (key_id key = KEY_OP + 1; key < RESOLVED_KEY_COUNT; key++) {
+    for (key_id key = KEY_OP + 1; key < KEY_OUTPUT; key++) {
         if (is_set[key] || !key_applies(key, op))
             continue;
         const probed_key probed = probe_key(op, key);
@@ -92,6 +92,9 @@ const cover *make_cover(tilemark_op op, const bool is_set[RESOLVED_KEY_COUNT], i
 static void set_probe(test_case *test, key_id key, key_value value) {
     if (case_keys[key].kind == KIND_SCALAR && precisions[test->problem.precision].parts == 1)
         value.scalar.imag = 0;
+    if (case_keys[key].kind == KIND_SCALAR && is_integer(&precisions[test->problem.precision]) &&
+        value.scalar.real != rint(value.scalar.real))
+        value.scalar.real = rint(10 * value.scalar.real);
     set_key(test, key, value);
 }
 

@@ -1,11 +1,9 @@
 // One entry of a config's `cases`, with its lists multiplied out.
 #include "grid.h"
 
-#include "precision.h"
+#include "resolve.h"
 #include "support/memory.h"
 
-#include <float.h>
-#include <inttypes.h>
 #include <math.h>
 
 // Whether a value for `key` gives `target` its value.
@@ -175,30 +173,6 @@ exit_code add_grids(const layer *const layers[LAYER_COUNT], value_list ops, cons
     return EXIT_PASSED;
 }
 
-static const char NEEDS_COMPLEX[] = "a complex value needs a complex precision";
-
-const char *case_fault(const test_case *test, key_id *culprit) {
-    const tilemark_problem *problem = &test->problem;
-    for (int i = 0; i < operations[problem->op].operands; i++) {
-        *culprit = KEY_LDA + i;
-        int64_t given = get_key(test, *culprit).whole, tight = tight_leading_dimension(problem, (operand)i);
-        if (given < tight)
-            return format("the leading dimension %" PRId64 " is too small: %s must be at least %" PRId64,
-                          given, case_keys[*culprit].name, tight);
-        if (given > LARGEST_WHOLE)
-            return format("%s would be %" PRId64 ", but must be below 2^31", case_keys[*culprit].name, given);
-    }
-    const precision *type = &precisions[problem->precision];
-    for (*culprit = KEY_ALPHA; *culprit <= KEY_BETA; ++*culprit) {
-        tilemark_scalar value = get_key(test, *culprit).scalar;
-        if (value.imag != 0 && type->parts == 1)
-            return NEEDS_COMPLEX;
-        if (!sums_in_double(type) && fmax(fabs(value.real), fabs(value.imag)) > FLT_MAX)
-            return "the value is too large for single precision";
-    }
-    return NULL;
-}
-
 static bool is_from_flags(const axis *given) { return given && !given->from->source->text; }
 
 exit_code grid_case(const grid *from, size_t index, test_case *test, bool *is_left_out, error *err) {
@@ -222,17 +196,17 @@ exit_code grid_case(const grid *from, size_t index, test_case *test, bool *is_le
             set_key(test, KEY_LDA + i,
                     (key_value){.whole = tight_leading_dimension(&test->problem, (operand)i) + padding});
     }
-    test->id = case_id(test);
+    resolve_case(test);
 
-    key_id culprit = KEY_OP;
-    const char *fault = case_fault(test, &culprit);
-    if (!fault)
+    const case_fault fault = find_case_fault(test, axis_of(from, KEY_SCALE));
+    if (!fault.message)
         return EXIT_PASSED;
-    const axis *source = axis_of(from, culprit);
+    const axis *source = axis_of(from, fault.culprit), *precision_source = axis_of(from, KEY_PRECISION);
     *is_left_out =
-        fault == NEEDS_COMPLEX && is_from_flags(axis_of(from, KEY_PRECISION)) && !is_from_flags(source);
+        fault.is_of_precision &&
+        (precision_source ? is_from_flags(precision_source) && !is_from_flags(source) : from->cover != NULL);
     if (!source)
-        return fail(err, EXIT_BAD_INPUT, "%s, in %s", fault, test->id);
-    return json_fail(source->from->source, source->from->keys[source->key], err, "%s, in %s", fault,
+        return fail(err, EXIT_BAD_INPUT, "%s, in %s", fault.message, test->id);
+    return json_fail(source->from->source, source->from->keys[source->key], err, "%s, in %s", fault.message,
                      test->id);
 }

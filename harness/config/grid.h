@@ -49,8 +49,5 @@ exit_code add_grids(const layer *const layers[LAYER_COUNT], value_list ops, cons
                     grid_list *grids, error *err);
 
 // The grid's case of that index, resolved and with its id. The last key varies fastest. A faulty case may be
-// left out if a config gave it a complex scalar, and the flags a real precision.
+// left out if a config gave it a key that does not suit the precision which the flags or a cover gave it.
 exit_code grid_case(const grid *from, size_t index, test_case *test, bool *is_left_out, error *err);
-
-// NULL if the keys of the case agree with each other; or else what is wrong, and the key at fault.
-const char *case_fault(const test_case *test, key_id *culprit);

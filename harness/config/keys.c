@@ -16,6 +16,21 @@ static const char *precision_word(int index) {
 }
 static const char *pattern_word(int index) { return index < pattern_count ? patterns[index].name : NULL; }
 
+// After "default", in the order of tilemark_output.
+static const tilemark_precision output_formats[] = {TILEMARK_F32, TILEMARK_F16, TILEMARK_BF16, TILEMARK_I32,
+                                                    TILEMARK_F64, TILEMARK_C32, TILEMARK_C64};
+
+static const char *output_word(int index) {
+    if (index == TILEMARK_OUTPUT_DEFAULT)
+        return "default";
+    return index <= (int)COUNT_OF(output_formats) ? precisions[output_formats[index - 1]].name : NULL;
+}
+
+const precision *named_output(const test_case *test) {
+    const int word = (int)get_key(test, KEY_OUTPUT).whole;
+    return &precisions[word ? output_formats[word - 1] : precisions[test->problem.precision].result];
+}
+
 #define FIELD(name) offsetof(test_case, name)
 
 enum { GEMM = 1 << TILEMARK_GEMM, TRSM = 1 << TILEMARK_TRSM };
@@ -64,6 +79,18 @@ const case_key case_keys[KEY_COUNT] = {
     [KEY_BATCH] = {"batch", KIND_WHOLE, FIELD(problem.batch), .help = "problems in one strided call",
                    .restricted_by = RESTRICTS_BATCHES, .initial = 1},
     [KEY_DATA] = {"data", KIND_WORD, FIELD(data), .help = "data pattern", .word = pattern_word},
+    [KEY_OUTPUT] = {"output", KIND_WORD, FIELD(problem.output), .help = "format of C", .only = GEMM,
+                    .word = output_word},
+    [KEY_SCALE] = {"scale", KIND_WORD, FIELD(problem.scale), .help = "what each of FP8's scales serves",
+                   .only = GEMM, .words = {"tensor", "line", "block"}},
+    [KEY_BIAS] = {"bias", KIND_WORD, FIELD(problem.has_bias),
+                  .help = "add a vector to each column of C (row-major: row)", .only = GEMM,
+                  .words = {"false", "true"}},
+    [KEY_STRIDE_A] = {"stride_a", KIND_WHOLE, FIELD(problem.stride_a),
+                      .help = "elements from one A of a batch to the next; 0 shares it"},
+    [KEY_STRIDE_B] = {"stride_b", KIND_WHOLE, FIELD(problem.stride_b), .help = "the same for B"},
+    [KEY_STRIDE_C] = {"stride_c", KIND_WHOLE, FIELD(problem.stride_c),
+                      .help = "the same for C, whose entries must not overlap", .only = GEMM},
     [KEY_SIZE] = {"size", KIND_WHOLE, .help = "m, n and k, all equal", .stands_for = KEY_M},
     [KEY_SHAPES] = {"shapes", KIND_SHAPE, .help = "m, n and k together", .stands_for = KEY_M},
     [KEY_PAD] = {"pad", KIND_WHOLE, .help = "added to each tight leading dimension", .stands_for = KEY_LDA},
@@ -83,6 +110,19 @@ static const struct {
     {KEY_PRECISION, KEY_PRECISION, "bf16", "bfloat16"},
     {KEY_PRECISION, KEY_PRECISION, "c32", "cf32,complex float,complex single,c"},
     {KEY_PRECISION, KEY_PRECISION, "c64", "cf64,complex double,double complex,z"},
+    {KEY_PRECISION, KEY_PRECISION, "e4m3", "fp8,f8,fp8 e4m3,e4m3fn,float8 e4m3fn"},
+    {KEY_PRECISION, KEY_PRECISION, "e5m2", "fp8 e5m2,float8 e5m2"},
+    {KEY_PRECISION, KEY_PRECISION, "i8", "int8,s8"},
+    {KEY_OUTPUT, KEY_OUTPUT, "f32", "fp32,float,float32,single"},
+    {KEY_OUTPUT, KEY_OUTPUT, "f16", "fp16,half,float16"},
+    {KEY_OUTPUT, KEY_OUTPUT, "bf16", "bfloat16"},
+    {KEY_OUTPUT, KEY_OUTPUT, "i32", "int32,s32"},
+    {KEY_OUTPUT, KEY_OUTPUT, "f64", "fp64,double,float64"},
+    {KEY_SCALE, KEY_SCALE, "tensor", "per tensor,tensorwise"},
+    {KEY_SCALE, KEY_SCALE, "line", "rowwise,per channel"},
+    {KEY_SCALE, KEY_SCALE, "block", "blockwise"},
+    {KEY_BIAS, KEY_BIAS, "false", "no,off,0"},
+    {KEY_BIAS, KEY_BIAS, "true", "yes,on,1"},
     {KEY_LAYOUT, KEY_LAYOUT, "col", "column,col major,column major"},
     {KEY_LAYOUT, KEY_LAYOUT, "row", "row major"},
     {KEY_SIDE, KEY_SIDE, "L", "left"},
@@ -166,16 +206,28 @@ key_value get_key(const test_case *test, key_id key) {
 test_case default_case(tilemark_op op) {
     return (test_case){.problem = {.op = op,
                                    .alpha.real = case_keys[KEY_ALPHA].initial,
-                                   .batch = case_keys[KEY_BATCH].initial}};
+                                   .batch = case_keys[KEY_BATCH].initial,
+                                   .stride_a = NOT_GIVEN,
+                                   .stride_b = NOT_GIVEN,
+                                   .stride_c = NOT_GIVEN}};
 }
 
 static bool at_default(const test_case *test, key_id key) {
     key_value value = get_key(test, key);
     if (key >= KEY_LDA && key <= KEY_LDC)
         return value.whole == tight_leading_dimension(&test->problem, (operand)(key - KEY_LDA));
+    if (key >= KEY_STRIDE_A && key <= KEY_STRIDE_C)
+        return value.whole == usual_stride(&test->problem, (operand)(key - KEY_STRIDE_A));
     if (case_keys[key].kind == KIND_SCALAR)
         return value.scalar.real == case_keys[key].initial && value.scalar.imag == 0;
     return value.whole == case_keys[key].initial;
+}
+
+// A usual stride can be beyond the range of a key.
+bool is_recorded(const test_case *test, key_id key) {
+    if (key == KEY_SCALE)
+        return precisions[test->problem.precision].has_scales && key_applies(key, test->problem.op);
+    return key_applies(key, test->problem.op) && (key < KEY_STRIDE_A || !at_default(test, key));
 }
 
 // ---- Text ----
@@ -210,10 +262,11 @@ static const char *value_text(const test_case *test, key_id key, char text[stati
 
 cJSON *key_json(const test_case *test, key_id key) {
     char buffer[VALUE_TEXT_SIZE];
-    const char *text = value_text(test, key, buffer);
+    const char *text = key == KEY_OUTPUT ? named_output(test)->name : value_text(test, key, buffer);
     key_kind kind = case_keys[key].kind;
-    bool is_number = kind == KIND_WHOLE || (kind == KIND_SCALAR && get_key(test, key).scalar.imag == 0);
-    return is_number ? cJSON_CreateRaw(text) : cJSON_CreateString(text);
+    bool is_literal =
+        key == KEY_BIAS || kind == KIND_WHOLE || (kind == KIND_SCALAR && get_key(test, key).scalar.imag == 0);
+    return is_literal ? cJSON_CreateRaw(text) : cJSON_CreateString(text);
 }
 
 // The operation, the precision and the sizes always show, and other keys when they are not at their default.

@@ -29,6 +29,12 @@ typedef enum key_id {
     KEY_OFFSET_C,
     KEY_BATCH,
     KEY_DATA,
+    KEY_OUTPUT,
+    KEY_SCALE,
+    KEY_BIAS,
+    KEY_STRIDE_A,
+    KEY_STRIDE_B,
+    KEY_STRIDE_C,
     // The rest are ways to write the others, and are gone from a resolved case.
     RESOLVED_KEY_COUNT,
     KEY_SIZE = RESOLVED_KEY_COUNT,
@@ -92,7 +98,14 @@ void set_key(test_case *test, key_id key, key_value value);
 key_value get_key(const test_case *test, key_id key);
 cJSON *key_json(const test_case *test, key_id key);
 
-// Every key at its default, with leading dimensions still zero.
+// Whether a result file states the key, which otherwise is at its default.
+bool is_recorded(const test_case *test, key_id key);
+
+// What `output` names: its words go on past tilemark_output's, with the formats that are only ever a default.
+const precision *named_output(const test_case *test);
+
+// Every key at its default, with leading dimensions still zero and strides NOT_GIVEN.
+enum { NOT_GIVEN = -1 };
 test_case default_case(tilemark_op op);
 
 // Such as "gemm/f32/64x32x16/transa=T/lda=20".

@@ -2,6 +2,7 @@
 #include "lineup.h"
 
 #include "support/memory.h"
+#include "trial/policy.h"
 
 #include <string.h>
 
@@ -28,29 +29,57 @@ static bool speaks_for_its_name(const lineup_rules *rules, const tilemark_varian
     return true;
 }
 
-static bool is_peer(const tilemark_variant *row) { return row->flags & TILEMARK_PEER; }
+static bool is_library(const tilemark_variant *row) { return row->flags & TILEMARK_PEER; }
+
+// How strongly the flags or the config ask for it by name.
+static int mentions(const lineup_rules *rules, const suite_case *wanted, const char *name) {
+    bool is_listed = false, was_listed = false;
+    for (size_t i = 0; i < wanted->requests.count; i++) {
+        is_listed = is_listed || any_glob_names(wanted->requests.items[i]->variants, name);
+        was_listed = was_listed || any_glob_names(wanted->requests.items[i]->own_variants, name);
+    }
+    return 4 * (rules->peer && strcmp(rules->peer, name) == 0) + 2 * is_listed + was_listed;
+}
+
+// Of the device's libraries that have such a call, the one that is most asked for, or else the first.
+static const tilemark_variant *peer_for(const lineup_rules *rules, const suite_case *wanted) {
+    enum { HAS_THE_CALL = 8 };
+    const tilemark_problem *problem = &wanted->test.problem;
+    const tilemark_variant *best = NULL;
+    int best_claim = -1;
+    for (const tilemark_variant *row = rules->catalog.rows; row < rules->catalog.rows + rules->catalog.count;
+         row++) {
+        if (!is_library(row) || row->device != rules->device || row->op != problem->op)
+            continue;
+        const int claim =
+            HAS_THE_CALL * may_run(row, problem, rules->device) + mentions(rules, wanted, row->name);
+        if (claim > best_claim)
+            best = row, best_claim = claim;
+    }
+    return best;
+}
 
 static bool asks_for(const lineup_rules *rules, const request *wanted, const tilemark_variant *row,
-                     const tilemark_problem *problem) {
+                     bool is_peer, const tilemark_problem *problem) {
     // The catalog has only the plans that were asked for. Most are for other cases, and get no row to say so.
     if (row->flags & TILEMARK_PLAN)
         return row->op == problem->op && row->precisions >> problem->precision & 1;
-    if (is_peer(row) && row->device == rules->device && rules->add_peer)
+    if (is_peer && rules->add_peer)
         return true;
     if (rules->only_plans)
         return false;
-    // The other device's peer can only be skipped, so it too must be named.
-    if (is_peer(row) && (rules->no_peer || row->device != rules->device))
+    // Any other library runs only if it is named.
+    if (is_library(row) && (rules->no_peer || !is_peer))
         return any_glob_names(wanted->variants, row->name);
     return any_glob_matches(wanted->variants, row->name);
 }
 
 static void enter(const lineup_rules *rules, const suite_case *wanted, const tilemark_variant *row,
                   lineup *chosen) {
-    entrant next = {0};
+    entrant next = {.is_peer = is_library(row) && row == peer_for(rules, wanted)};
     for (size_t i = 0; i < wanted->requests.count; i++) {
         const request *from = wanted->requests.items[i];
-        if (!asks_for(rules, from, row, &wanted->test.problem))
+        if (!asks_for(rules, from, row, next.is_peer, &wanted->test.problem))
             continue;
         next.variant = row;
         next.required = next.required || any_glob_matches(from->require, row->name);
@@ -61,11 +90,11 @@ static void enter(const lineup_rules *rules, const suite_case *wanted, const til
         APPEND(*chosen, next);
 }
 
-static void enter_all(const lineup_rules *rules, const suite_case *wanted, bool with_the_op, bool peers,
+static void enter_all(const lineup_rules *rules, const suite_case *wanted, bool with_the_op, bool libraries,
                       lineup *chosen) {
     for (size_t i = 0; i < rules->catalog.count; i++) {
         const tilemark_variant *row = &rules->catalog.rows[i];
-        if ((row->op == wanted->test.problem.op) == with_the_op && is_peer(row) == peers)
+        if ((row->op == wanted->test.problem.op) == with_the_op && is_library(row) == libraries)
             enter(rules, wanted, row, chosen);
     }
 }

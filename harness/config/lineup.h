@@ -7,6 +7,7 @@
 typedef struct lineup_rules {
     variant_list catalog;
     tilemark_device_kind device;
+    const char *peer; // The one that --peer names, or NULL.
     bool add_peer;
     bool no_peer;    // Leaves out a peer that only "*" matches, too.
     bool only_plans; // They take the place of the config's variants.
@@ -15,6 +16,7 @@ typedef struct lineup_rules {
 typedef struct entrant {
     // A row for another operation stands for a variant that lacks this one.
     const tilemark_variant *variant;
+    bool is_peer; // Of the libraries on a case, one is.
     bool required;
     threshold_list thresholds;
 } entrant;
@@ -24,7 +26,7 @@ typedef struct lineup {
     size_t count;
 } lineup;
 
-// In the catalog's order, with the peer last.
+// In the catalog's order, with the libraries last.
 lineup choose_variants(const lineup_rules *rules, const suite_case *wanted);
 
 // Each name once.

@@ -87,6 +87,7 @@ static exit_code read_object(const json_source *source, const cJSON *object, con
 
 static exit_code add_entry(suite *self, const layer *defaults, const layer *entry, request wanted,
                            error *err) {
+    wanted.own_variants = wanted.variants;
     TRY(read_request(self, &self->flags, "--", &wanted, err));
     string_list also_required = {0};
     TRY(read_variants(self, &self->flag_source, self->flags.object, "require", &also_required, err));

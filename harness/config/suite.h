@@ -10,6 +10,7 @@ enum { MOST_CONFIG_MIB = 16 };
 // What one entry of a config asks for on each of its cases.
 typedef struct request {
     string_list variants, require;
+    string_list own_variants; // The config's, whatever the flags say.
     threshold_list thresholds;
 } request;
 
@@ -36,7 +37,7 @@ typedef struct suite {
     const char *device;   // What the configs ask for, or NULL.
     const char *timing;   // What every config asks for, or NULL.
     string_list imposed;  // The operations of -f that no entry has, and that every entry therefore takes.
-    size_t left_out;      // Cases with a complex scalar, to which --precision gave a real type.
+    size_t left_out;      // Cases with a key that does not suit the precision which --precision gave them.
 
     // The reader's own state.
     struct {

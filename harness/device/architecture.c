@@ -12,36 +12,39 @@
 typedef struct generation {
     int architecture;
     int shared_kib;
-    double f32, f64, tensor_f16, tensor_tf32, tensor_f64;
+    double f32, f64, tensor_f16, tensor_tf32, tensor_f64, tensor_f8, tensor_i8;
 } generation;
 
 static const generation generations[] = {
-    {75, 64, 128, 4, 1024, 0, 0},          // T4
-    {80, 163, 128, 64, 2048, 1024, 128},   // A100
-    {86, 99, 256, 4, 1024, 512, 0},        // A40
-    {87, 163, 256, 0, 2048, 0, 0},         // Jetson Orin
-    {89, 99, 256, 4, 1024, 512, 0},        // L40S
-    {90, 227, 256, 128, 4096, 2048, 256},  // H100, H200
-    {100, 227, 256, 128, 8192, 4096, 128}, // B200
-    {103, 227, 256, 4, 8192, 4096, 0},     // B300
-    {110, 227, 256, 0, 8192, 0, 0},        // Jetson Thor
-    {120, 99, 256, 4, 1024, 512, 0},       // RTX PRO 6000
-    {121, 99, 256, 0, 1024, 0, 0},         // GB10
+    {75, 64, 128, 4, 1024, 0, 0, 0, 2048},               // T4
+    {80, 163, 128, 64, 2048, 1024, 128, 0, 4096},        // A100
+    {86, 99, 256, 4, 1024, 512, 0, 0, 2048},             // A40
+    {87, 163, 256, 0, 2048, 0, 0, 0, 4096},              // Jetson Orin
+    {89, 99, 256, 4, 1024, 512, 0, 2048, 2048},          // L40S
+    {90, 227, 256, 128, 4096, 2048, 256, 8192, 8192},    // H100, H200
+    {100, 227, 256, 128, 8192, 4096, 128, 16384, 16384}, // B200
+    {103, 227, 256, 4, 8192, 4096, 0, 16384, 0},         // B300
+    {110, 227, 256, 0, 8192, 0, 0, 16384, 0},            // Jetson Thor
+    {120, 99, 256, 4, 1024, 512, 0, 2048, 2048},         // RTX PRO 6000
+    {121, 99, 256, 0, 1024, 0, 0, 2048, 0},              // GB10
 };
 
-// Parts whose tensor cores accumulate in FP32 at a share of their generation's rate. It is zero where
-// published figures disagree or leave it open.
-static const struct {
+// Parts whose tensor cores accumulate in FP32, or in integers, at a share of their generation's rate. It is
+// zero where published figures disagree or leave it open.
+typedef struct tensor_shares {
     const char *name;
-    double share;
-} slower_tensor_cores[] = {{"*GeForce*", 0.5}, {"* L40", 0.5}, {"*RTX PRO*", 0},
-                           {"*GB10", 0},       {"* H20", 0},   {"* H20-*", 0}};
+    double floating, integer;
+} tensor_shares;
 
-static double tensor_share_of(const char *name) {
+static const tensor_shares slower_tensor_cores[] = {{"*GeForce*", 0.5, 1}, {"* L40", 0.5, 0.5},
+                                                    {"*RTX PRO*", 0, 0},   {"*GB10", 0, 0},
+                                                    {"* H20", 0, 0},       {"* H20-*", 0, 0}};
+
+static tensor_shares tensor_shares_of(const char *name) {
     for (size_t i = 0; i < sizeof slower_tensor_cores / sizeof *slower_tensor_cores; i++)
         if (fnmatch(slower_tensor_cores[i].name, name, 0) == 0)
-            return slower_tensor_cores[i].share;
-    return 1;
+            return slower_tensor_cores[i];
+    return (tensor_shares){name, 1, 1};
 }
 
 static generation generation_of(int architecture) {
@@ -62,16 +65,20 @@ static double device_gflops(const device_facts *facts, double flops_per_clock) {
 
 double peak_gflops(const device_facts *facts, tilemark_unit unit, tilemark_precision type) {
     const generation rates = generation_of(facts->device.architecture);
-    const double tensor_share = tensor_share_of(facts->name);
+    const tensor_shares shares = tensor_shares_of(facts->name);
     switch (unit) {
     case TILEMARK_UNIT_CORES:
         return device_gflops(facts, sums_in_double(&precisions[type]) ? rates.f64 : rates.f32);
     case TILEMARK_UNIT_TENSOR_F16:
-        return device_gflops(facts, tensor_share * rates.tensor_f16);
+        return device_gflops(facts, shares.floating * rates.tensor_f16);
     case TILEMARK_UNIT_TENSOR_TF32:
-        return device_gflops(facts, tensor_share * rates.tensor_tf32);
+        return device_gflops(facts, shares.floating * rates.tensor_tf32);
     case TILEMARK_UNIT_TENSOR_F64:
         return device_gflops(facts, rates.tensor_f64);
+    case TILEMARK_UNIT_TENSOR_F8:
+        return device_gflops(facts, shares.floating * rates.tensor_f8);
+    case TILEMARK_UNIT_TENSOR_I8:
+        return device_gflops(facts, shares.integer * rates.tensor_i8);
     default:
         return NAN;
     }
@@ -87,9 +94,12 @@ double memory_gb_per_s(const device_facts *facts) {
 // be overclocked. Integrated GPUs go further, and their reported memory clocks are no guide at all.
 static const double MOST_BOOST = 1.3, MOST_INTEGRATED_BOOST = 2;
 
-double ceiling_gflops(const device_facts *facts) {
+// Only inputs of one byte can reach the 8-bit units' rate: any other would take several of their products.
+double ceiling_gflops(const device_facts *facts, tilemark_precision type) {
+    const generation rates = generation_of(facts->device.architecture);
+    const double for_bytes = precisions[type].bytes == 1 ? fmax(rates.tensor_f8, rates.tensor_i8) : 0;
     return (facts->is_integrated ? MOST_INTEGRATED_BOOST : MOST_BOOST) *
-           device_gflops(facts, generation_of(facts->device.architecture).tensor_f16);
+           device_gflops(facts, fmax(rates.tensor_f16, for_bytes));
 }
 
 double ceiling_gb_per_s(const device_facts *facts) {

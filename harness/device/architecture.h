@@ -12,6 +12,7 @@ double peak_gflops(const device_facts *facts, tilemark_unit unit, tilemark_preci
 // The memory's peak bandwidth, or NaN if it is not known.
 double memory_gb_per_s(const device_facts *facts);
 
-// Rates that no unit of the device can reach, nor its memory, at any clock. NaN if they are not known.
-double ceiling_gflops(const device_facts *facts);
+// Rates that no unit of the device can reach in that precision, nor its memory, at any clock. NaN if they are
+// not known.
+double ceiling_gflops(const device_facts *facts, tilemark_precision type);
 double ceiling_gb_per_s(const device_facts *facts);

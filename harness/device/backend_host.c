@@ -77,6 +77,20 @@ static size_t find_not_poison(const region *in, size_t start, size_t end) {
     return UNCHANGED;
 }
 
+// Then the lines are not in the order of their addresses.
+static bool interleaves(const region *of) {
+    return of->entry_lines && of->stride_bytes < (of->entry_lines - 1) * of->pitch_bytes;
+}
+
+// Between the lines of such a region.
+static size_t find_not_poison_between(const region *in) {
+    const size_t end = region_end(in);
+    size_t at = find_not_poison(in, 0, in->bytes);
+    while (at >= in->first && at < end && packed_place(in, at) != OUTSIDE)
+        at = find_not_poison(in, at + in->line_bytes - packed_place(in, at) % in->line_bytes, in->bytes);
+    return at;
+}
+
 static size_t find_difference(const region *in, size_t start, const char *line) {
     if (memcmp(in->base + start, line, in->line_bytes) == 0)
         return UNCHANGED;
@@ -89,9 +103,12 @@ static size_t find_difference(const region *in, size_t start, const char *line) 
 static void lay_out(const region *to, const void *packed) {
     ASAN_UNPOISON_MEMORY_REGION(to->base, to->bytes);
     size_t done = 0;
+    if (interleaves(to))
+        fill_poison(to, done, to->bytes);
     for (size_t line = 0; packed && line < to->lines; line++) {
         const size_t start = line_start(to, line);
-        fill_poison(to, done, start);
+        if (!interleaves(to))
+            fill_poison(to, done, start);
         memcpy(to->base + start, (const char *)packed + line * to->line_bytes, to->line_bytes);
         done = start + to->line_bytes;
     }
@@ -110,13 +127,14 @@ static size_t find_change(const region *in, const void *packed, bool ignore_line
     size_t found = UNCHANGED, done = 0;
     for (size_t line = 0; (packed || ignore_lines) && line < in->lines && found == UNCHANGED; line++) {
         const size_t start = line_start(in, line);
-        found = find_not_poison(in, done, start);
+        if (!interleaves(in))
+            found = find_not_poison(in, done, start);
         if (found == UNCHANGED && !ignore_lines)
             found = find_difference(in, start, (const char *)packed + line * in->line_bytes);
         done = start + in->line_bytes;
     }
     if (found == UNCHANGED)
-        found = find_not_poison(in, done, in->bytes);
+        found = interleaves(in) && done ? find_not_poison_between(in) : find_not_poison(in, done, in->bytes);
     forbid_guard_bands(in);
     return found;
 }
@@ -137,7 +155,9 @@ __attribute__((always_inline)) static inline void redraw_numbers(const region *i
 }
 
 static void redraw(const region *in, void *packed, const redrawing *how) {
-    if (how->number_bytes == sizeof(uint16_t))
+    if (how->number_bytes == sizeof(uint8_t))
+        redraw_numbers(in, packed, how, sizeof(uint8_t));
+    else if (how->number_bytes == sizeof(uint16_t))
         redraw_numbers(in, packed, how, sizeof(uint16_t));
     else if (how->number_bytes == sizeof(uint32_t))
         redraw_numbers(in, packed, how, sizeof(uint32_t));

@@ -17,8 +17,25 @@ __device__ tilemark_scalar element(const strided_matrix &of, int64_t entry, int6
         static_cast<const T *>(of.data)[entry * of.entry_step + row * of.row_step + column * of.column_step]);
     if constexpr (IS_COMPLEX<T>)
         return {value.real, of.conjugated ? -value.imag : value.imag};
+    else if constexpr (IS_FP8<T>)
+        return {value * scale_at(&of.scales, row, column), 0};
+    else if constexpr (std::is_same_v<Accumulator<T>, Int32>)
+        return {static_cast<double>(static_cast<int32_t>(value)), 0};
     else
         return {value, 0};
+}
+
+// Of a matrix in the result's format, where the factors are of type T.
+template <class T>
+__device__ tilemark_scalar result_element(const screening &of, const strided_matrix &from, int64_t entry,
+                                          int64_t row, int64_t column) {
+    if constexpr (std::is_same_v<Accumulator<T>, float> && sizeof(T) < sizeof(float)) {
+        if (of.result == TILEMARK_F32)
+            return element<float>(from, entry, row, column);
+        if (IS_FP8<T> && of.result == TILEMARK_F16)
+            return element<Half>(from, entry, row, column);
+    }
+    return element<ResultOf<T>>(from, entry, row, column);
 }
 
 // With the zeros and ones that a triangle implies.
@@ -125,13 +142,20 @@ template <class T>
 __device__ bool is_within_limit(const screening &of, Place at, folded_element product) {
     const Rows rows = rows_of(of, at.group);
     const auto fold_column = [&](const strided_matrix &from) {
-        return fold(of, rows, [&](int64_t row) { return element<T>(from, at.entry, row, at.column); });
+        return fold(of, rows,
+                    [&](int64_t row) { return result_element<T>(of, from, at.entry, row, at.column); });
     };
     const folded_element addend = is_zero(of.beta) ? folded_element{{0, 0}, 0} : fold_column(of.addend),
+                         bias = of.has_bias ? fold_column(of.bias) : folded_element{{0, 0}, 0},
                          target = fold_column(of.target);
-    const tilemark_scalar sum = plus(times(of.alpha, product.sum), times(of.beta, addend.sum)),
+    if (of.wraps)
+        return target.sum.real ==
+               wrapped(of.alpha.real, product.sum.real, of.beta.real, addend.sum.real, bias.sum.real);
+    const tilemark_scalar sum =
+                              plus(plus(times(of.alpha, product.sum), times(of.beta, addend.sum)), bias.sum),
                           wanted = times(of.gamma, target.sum);
-    const double bound = magnitude(of.alpha) * product.size + of.addend_weight * addend.size;
+    const double bound = magnitude(of.alpha) * product.size +
+                         of.addend_weight * (magnitude(of.beta) * addend.size + bias.size);
     if (sums_rows(of))
         return magnitude(minus(sum, wanted)) <= folded_allowance(of, bound, target.size);
     const double ratio =
@@ -183,9 +207,9 @@ const char *queue(const tilemark_call &call, const screening &of, uint64_t *find
 } // namespace tilemark
 
 const char *queue_screen(const tilemark_call *call, const screening *equation, uint64_t *finding) {
-    return tilemark::Formats<float, double, tilemark::Complex<float>, tilemark::Complex<double>,
-                             tilemark::Tf32, tilemark::Half,
-                             tilemark::BFloat>::dispatch(equation->precision, [&](auto number) {
-        return tilemark::queue<decltype(number)>(*call, *equation, finding);
+    using namespace tilemark;
+    return AllFormats::dispatch(equation->precision, [&](auto number) {
+        using T = std::conditional_t<std::is_same_v<decltype(number), Tf32>, float, decltype(number)>;
+        return queue<T>(*call, *equation, finding);
     });
 }

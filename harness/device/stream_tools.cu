@@ -6,31 +6,24 @@
 namespace {
 
 constexpr unsigned THREADS = 256, MOST_BLOCKS = 1 << 14;
-constexpr size_t OUTSIDE = SIZE_MAX;
 
 // A region, counted in words.
 template <class Word>
 struct Words {
+    region of;
     Word *base;
-    size_t count, first, end, line, pitch, spare_after;
+    size_t count, end_byte;
     Word poison;
 
-    explicit Words(const region &of)
-        : base(reinterpret_cast<Word *>(of.base)), count(of.bytes / sizeof(Word)),
-          first(of.first / sizeof(Word)), end(region_end(&of) / sizeof(Word)),
-          line(of.line_bytes / sizeof(Word)), pitch(of.pitch_bytes / sizeof(Word)),
-          spare_after(of.spare_after), poison(static_cast<Word>(of.poison)) {}
+    explicit Words(const region &where)
+        : of(where), base(reinterpret_cast<Word *>(where.base)), count(where.bytes / sizeof(Word)),
+          end_byte(region_end(&where)), poison(static_cast<Word>(where.poison)) {}
 
     // The word's place in the packed lines, or OUTSIDE for padding and guard bands.
     __device__ size_t packed_index(size_t at) const {
-        if (at < first || at >= end)
-            return OUTSIDE;
-        if (line == pitch)
-            return at - first;
-        const size_t slot = (at - first) / pitch, within = (at - first) % pitch;
-        const size_t spares = spare_after ? slot / (spare_after + 1) : 0;
-        const bool is_spare = spare_after && slot - spares * (spare_after + 1) == spare_after;
-        return within < line && !is_spare ? (slot - spares) * line + within : OUTSIDE;
+        const size_t byte = at * sizeof(Word);
+        const size_t place = byte < of.first || byte >= end_byte ? OUTSIDE : packed_place(&of, byte);
+        return place == OUTSIDE ? OUTSIDE : place / sizeof(Word);
     }
 
     __device__ Word laid_out(const void *packed, size_t index) const {
@@ -91,18 +84,20 @@ cudaError_t queue_words(cudaStream_t stream, const region &where, Visit visit) {
 
 template <class Visit>
 cudaError_t queue_visit(cudaStream_t stream, const region &where, Visit visit) {
-    const bool whole_words = (where.bytes | where.first | where.line_bytes | where.pitch_bytes) % 4 == 0;
-    return whole_words ? queue_words<uint32_t>(stream, where, visit)
-                       : queue_words<uint16_t>(stream, where, visit);
+    const size_t sizes =
+        where.bytes | where.first | where.line_bytes | where.pitch_bytes | where.stride_bytes;
+    if (sizes % sizeof(uint32_t) == 0)
+        return queue_words<uint32_t>(stream, where, visit);
+    return sizes % sizeof(uint16_t) == 0 ? queue_words<uint16_t>(stream, where, visit)
+                                         : queue_words<uint8_t>(stream, where, visit);
 }
 
 template <class Number>
 __global__ void redraw_numbers(region in, Number *packed, redrawing how) {
     for (size_t index = how.first + thread_number(); index < how.first + how.count; index += thread_count()) {
         const size_t at = index * sizeof(Number);
-        const size_t placed = in.line_bytes == in.pitch_bytes
-                                  ? in.first + at
-                                  : line_start(&in, at / in.line_bytes) + at % in.line_bytes;
+        const size_t placed =
+            has_no_padding(&in) ? in.first + at : line_start(&in, at / in.line_bytes) + at % in.line_bytes;
         *reinterpret_cast<Number *>(in.base + placed) = packed[index] =
             static_cast<Number>(redrawn(&how, index, packed[index]));
     }
@@ -152,6 +147,8 @@ cudaError_t queue_find_change(cudaStream_t stream, const region *in, const void 
 }
 
 cudaError_t queue_redraw(cudaStream_t stream, const region *in, void *packed, const redrawing *how) {
+    if (how->number_bytes == sizeof(uint8_t))
+        return queue_numbers<uint8_t>(stream, *in, packed, *how);
     if (how->number_bytes == sizeof(uint16_t))
         return queue_numbers<uint16_t>(stream, *in, packed, *how);
     return how->number_bytes == sizeof(uint32_t) ? queue_numbers<uint32_t>(stream, *in, packed, *how)

@@ -134,11 +134,11 @@ static void view_speedups(document *page, const result *run) {
     static const char *titles[] = {"operation", "variant",  ">cases",         ">geometric mean",
                                    ">lowest",   ">highest", ">mean in a loop"};
     group_list groups = {0};
-    const char *peer = "the peer";
+    string_list peers = {0};
     FOR_EACH_ROW(row, run) {
-        if (row->peer && row_timed(row))
-            peer = row->variant;
-        else if (row->speedup > 0)
+        if (row->peer && row_timed(row) && !contains(peers, row->variant))
+            APPEND(peers, row->variant);
+        if (!row->peer && row->speedup > 0)
             add_to_group(&groups, row_key(family_of(row->test), row->variant), row);
     }
     table grid = {.titles = {titles, COUNT_OF(titles)}};
@@ -147,7 +147,8 @@ static void view_speedups(document *page, const result *run) {
             if (family_rank(groups.items[i]->first->test) == rank)
                 add_speedups(&grid, groups.items[i]);
     if (groups.count)
-        add_passage(page, PASSAGE_HEADING, format("Speed-up over %s", peer));
+        add_passage(page, PASSAGE_HEADING,
+                    format("Speed-up over %s", peers.count ? join(peers, " or ") : "the peer"));
     add_table(page, grid);
 }
 

@@ -1,8 +1,9 @@
 // Reading result files, which may have been cut off or edited.
 #include "read.h"
 
-#include "config/grid.h"
+#include "config/resolve.h"
 #include "config/thresholds.h"
+#include "config/values.h"
 #include "damage.h"
 #include "fields.h"
 #include "journal.h"
@@ -50,7 +51,9 @@ static exit_code read_case(const json_source *source, const cJSON *object, test_
         TRY(read_one_value(source, member, key, &value, err));
         set_key(test, key, value);
     }
-    test->id = case_id(test);
+    resolve_case(test);
+    if (!can_give(&precisions[test->problem.precision], named_output(test)))
+        return json_fail(source, object, err, "the row's precision cannot give its output");
     if (strcmp(test->id, json_text(object, "case")) != 0)
         return json_fail(source, object, err, "the row's keys describe %s, but its \"case\" is \"%.100s\"",
                          test->id, json_text(object, "case"));

@@ -36,7 +36,9 @@ static void add_peaks(cJSON *device, const device_facts *facts) {
                  {"f64", TILEMARK_UNIT_CORES, TILEMARK_F64},
                  {"tensor_f16", TILEMARK_UNIT_TENSOR_F16, TILEMARK_F16},
                  {"tensor_tf32", TILEMARK_UNIT_TENSOR_TF32, TILEMARK_TF32},
-                 {"tensor_f64", TILEMARK_UNIT_TENSOR_F64, TILEMARK_F64}};
+                 {"tensor_f64", TILEMARK_UNIT_TENSOR_F64, TILEMARK_F64},
+                 {"tensor_f8", TILEMARK_UNIT_TENSOR_F8, TILEMARK_E4M3},
+                 {"tensor_i8", TILEMARK_UNIT_TENSOR_I8, TILEMARK_I8}};
     cJSON *peaks = cJSON_AddObjectToObject(device, "peak_gflops");
     for (size_t i = 0; i < sizeof units / sizeof *units; i++)
         add_if_known(peaks, units[i].key, peak_gflops(facts, units[i].unit, units[i].type));

@@ -17,10 +17,10 @@ enum { EMULATED_CALLS = 2, CHECKED_CALLS = 4, TIMED_CALLS = 12 };
 static double operand_numbers(const tilemark_problem *problem) {
     double elements = 0;
     for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
-        const shape size = operations[problem->op].shape_of(problem, which);
-        elements += (double)size.rows * (double)size.columns;
+        const footprint size = footprint_of(problem, which);
+        elements += (double)size.length * (double)size.lines * (double)size.entries;
     }
-    return elements * (double)problem->batch * precisions[problem->precision].parts;
+    return elements * precisions[problem->precision].parts;
 }
 
 static double calls_s(const tilemark_variant *row, const tilemark_problem *problem,

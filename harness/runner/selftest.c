@@ -34,7 +34,9 @@ static exit_code use_settings(session *self, check_mode check, timing_mode timin
 }
 
 static test_case case_for(const mutant *planted) {
-    test_case test = {.problem = planted->problem};
+    test_case test = {.problem = with_usual_strides(planted->problem)};
+    if (planted->shares_a)
+        test.problem.stride_a = 0;
     while (test.data + 1 < pattern_count && strcmp(patterns[test.data].name, planted->data) != 0)
         test.data++;
     return test;

@@ -12,11 +12,14 @@
 
 // ---- Memory ----
 
-static bool is_intact(const trial *self, const region *buffer, const void *input, bool writable,
-                      const char *name, error *fault) {
+// The workspace is operand OPERAND_COUNT.
+static bool is_intact(const trial *self, const region *buffer, operand which, error *fault) {
+    const bool is_operand = which < OPERAND_COUNT, writable = !is_operand || which == self->output;
+    const void *input = is_operand ? self->inputs[which] : NULL;
     const size_t at = buffer->base ? self->rig->backend->find_change(buffer, input, writable) : UNCHANGED;
     if (at != UNCHANGED)
-        diagnose_change(buffer, name, at, precisions[self->problem.precision].bytes, fault);
+        diagnose_change(buffer, is_operand ? operand_names[which] : "the workspace", at,
+                        operand_precision(&self->problem, is_operand ? which : self->output)->bytes, fault);
     return at == UNCHANGED;
 }
 
@@ -25,9 +28,8 @@ static bool is_intact(const trial *self, const region *buffer, const void *input
 static bool memory_is_intact(trial *self, const contender *who, error *fault) {
     bool intact = true;
     for (operand which = OPERAND_A; which < OPERAND_COUNT && intact; which++)
-        intact = is_intact(self, &self->regions[which], self->inputs[which], which == self->output,
-                           operand_names[which], fault);
-    if (intact && is_intact(self, &who->workspace, NULL, true, "the workspace", fault))
+        intact = is_intact(self, &self->regions[which], which, fault);
+    if (intact && is_intact(self, &who->workspace, OPERAND_COUNT, fault))
         return true;
     recover_inputs(self);
     return false;

@@ -4,13 +4,12 @@
 #include "device/host.h"
 #include "oracle.h"
 #include "policy.h"
+#include "regions.h"
 #include "screen_setup.h"
 
 #include <math.h>
 #include <sys/mman.h>
 
-// A guard band is several lines long, to catch a kernel that overruns by whole columns, and keeps alignment.
-enum { GUARD_LINES = 4, GUARD_STEP_BYTES = 4096, MOST_GUARD_BYTES = 4 << 20 };
 // NaN in every floating-point format.
 static const uint32_t WORKSPACE_POISON = 0xFFFFFFFF;
 static const double GIB = 1 << 30;
@@ -19,41 +18,15 @@ static const double SURE_TO_FIT_BYTES = 64 << 20;
 // Finite, and not zero, in every format.
 static const uint32_t LEFTOVER = 0x3F803F80;
 
-static size_t guard_bytes(double pitch_bytes) {
-    const double wanted = fmin(fmax(GUARD_LINES * pitch_bytes, 1), MOST_GUARD_BYTES);
-    return (size_t)ceil(wanted / GUARD_STEP_BYTES) * GUARD_STEP_BYTES;
-}
-
 // ---- Sizes ----
 
-// An operand in elements. Sizes are multiplied as doubles until they are known to fit.
-typedef struct footprint {
-    int64_t lines, length, pitch;
-    // A padded batch has a spare line between matrices, so its stride does not follow from its sizes.
-    bool spaced;
-} footprint;
-
-static footprint footprint_of(const tilemark_problem *problem, operand which) {
-    const shape size = operations[problem->op].shape_of(problem, which);
-    const bool by_columns = problem->layout == TILEMARK_COL_MAJOR;
-    const int64_t pitch = leading_dimension(problem, which);
-    return (footprint){by_columns ? size.columns : size.rows, by_columns ? size.rows : size.columns, pitch,
-                       problem->batch > 1 && pitch > tight_leading_dimension(problem, which)};
-}
-
-static double device_bytes_needed(const tilemark_problem *problem, const int64_t *offsets) {
-    const operation *op = &operations[problem->op];
-    const double element_bytes = (double)precisions[problem->precision].bytes;
+static double device_bytes_needed(const test_case *test, const tilemark_problem *problem) {
     double total = 0;
-    for (operand which = OPERAND_A; (int)which < op->operands; which++) {
-        const footprint size = footprint_of(problem, which);
-        const double lines = size.length ? (double)size.lines * (double)problem->batch : 0;
-        const int packed_copies = oracles[problem->op]->reads(problem, which) + (which == op->output);
-        const double spare_lines = lines > 0 && size.spaced ? (double)problem->batch - 1 : 0;
-        total +=
-            element_bytes * ((double)offsets[which] + fmax(0, lines + spare_lines - 1) * (double)size.pitch +
-                             (1 + lines * packed_copies) * (double)size.length);
-        total += 2.0 * (double)guard_bytes(element_bytes * (double)size.pitch);
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
+        const int copies =
+            oracles[problem->op]->reads(problem, which) + (which == operations[problem->op].output);
+        if (has_operand(problem, which))
+            total += buffer_bytes(test, which) + copies * copy_bytes_of(test, which);
     }
     return total;
 }
@@ -75,9 +48,8 @@ static double host_bytes_needed(const rig *in, const dataset *data) {
                 checker_bytes(data, checks_later_calls_fast(&in->settings, &data->problem)));
 }
 
-static bool case_fits(const rig *in, const dataset *data, const int64_t *offsets, error *why_not) {
-    const double on_device = device_bytes_needed(&data->problem, offsets),
-                 on_host = host_bytes_needed(in, data);
+static bool case_fits(const rig *in, const dataset *data, const test_case *test, error *why_not) {
+    const double on_device = device_bytes_needed(test, &data->problem), on_host = host_bytes_needed(in, data);
     if (on_device + on_host < SURE_TO_FIT_BYTES)
         return true;
     const double host_free = host_free_bytes() + (double)in->host_bytes;
@@ -88,53 +60,16 @@ static bool case_fits(const rig *in, const dataset *data, const int64_t *offsets
            fits("device", on_device + (double)screen_bytes(in, data), device_free, why_not);
 }
 
-static region place_region(const tilemark_problem *problem, operand which, int64_t offset) {
-    const precision *type = &precisions[problem->precision];
-    const footprint size = footprint_of(problem, which);
-    const size_t guard = guard_bytes((double)size.pitch * (double)type->bytes);
-    region placed = {.first = guard + (size_t)offset * type->bytes,
-                     .lines = size.length ? (size_t)size.lines * (size_t)problem->batch : 0,
-                     .line_bytes = (size_t)size.length * type->bytes,
-                     .pitch_bytes = (size_t)size.pitch * type->bytes,
-                     .poison = type->stored->poison,
-                     .spare_after = size.spaced ? (size_t)size.lines : 0};
-    placed.bytes = region_end(&placed) + guard;
-    return placed;
-}
-
-static void *first_element(const region *of) { return (void *)((uintptr_t)of->base + of->first); }
-
-static void point_problem_at_regions(trial *self) {
-    self->problem.a = first_element(&self->regions[OPERAND_A]);
-    self->problem.b = first_element(&self->regions[OPERAND_B]);
-    self->problem.c = first_element(&self->regions[OPERAND_C]);
-}
-
-static void place_operands(trial *self, const tilemark_problem *asked, const int64_t *offsets) {
-    tilemark_problem *problem = &self->problem;
-    *problem = *asked;
-    self->output = operations[problem->op].output;
-    int64_t *strides[] = {&problem->stride_a, &problem->stride_b, &problem->stride_c};
-    for (operand which = OPERAND_A; which < OPERAND_COUNT && (int)which < operations[problem->op].operands;
-         which++) {
-        self->regions[which] = place_region(problem, which, offsets[which]);
-        const footprint size = footprint_of(problem, which);
-        *strides[which] = (int64_t)((uint64_t)(size.lines + size.spaced) * (uint64_t)size.pitch);
-    }
-    point_problem_at_regions(self);
-}
-
-tilemark_problem placed_problem(const test_case *test) {
-    trial placed = {0};
-    place_operands(&placed, &test->problem, test->offset);
-    return placed.problem;
-}
-
-bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, error *why_not) {
-    const bool fitting = case_fits(self->rig, data, offsets, why_not);
-    if (fitting)
-        place_operands(self, &data->problem, offsets);
-    return fitting;
+bool size_buffers(trial *self, const dataset *data, const test_case *test, error *why_not) {
+    if (!case_fits(self->rig, data, test, why_not))
+        return false;
+    self->problem = data->problem;
+    self->output = operations[data->problem.op].output;
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++)
+        if (has_operand(&data->problem, which))
+            self->regions[which] = region_of(test, which);
+    point_at_regions(&self->problem, self->regions);
+    return true;
 }
 
 // ---- Allocation ----
@@ -164,8 +99,9 @@ static void *allocate_on_device(const trial *self, size_t bytes, error *why_not)
 static size_t copy_bytes(const region *of) { return packed_bytes(of) + 1; }
 
 static bool allocate_operands(trial *self, error *why_not) {
-    const operation *op = &operations[self->problem.op];
-    for (operand which = OPERAND_A; (int)which < op->operands; which++) {
+    for (operand which = OPERAND_A; which < OPERAND_COUNT; which++) {
+        if (!has_operand(&self->problem, which))
+            continue;
         region *buffer = &self->regions[which];
         buffer->base = allocate_on_device(self, buffer->bytes, why_not);
         if (!buffer->base)
@@ -191,7 +127,7 @@ bool fill_buffers(trial *self, const dataset *data, error *why_not) {
     self->folded_bytes = screen_bytes(self->rig, data);
     if (self->folded_bytes && !(self->folded = allocate_on_device(self, self->folded_bytes, why_not)))
         return false;
-    point_problem_at_regions(self);
+    point_at_regions(&self->problem, self->regions);
     const run_settings *settings = &self->rig->settings;
     checker_open(&self->checker, data, checks_fast(settings, &data->problem), self->rig->host_memory);
     self->checks_later_fast = checks_later_calls_fast(settings, &data->problem);
@@ -263,7 +199,7 @@ void restore_output(const trial *self) {
 void lay_out_used_output(const trial *self) {
     const region *output = &self->regions[self->output];
     const size_t bytes = packed_bytes(output);
-    const region spare = {self->answer, bytes, .lines = 1, bytes, bytes, LEFTOVER, 0};
+    const region spare = {self->answer, bytes, .lines = 1, bytes, bytes, LEFTOVER, 0, 0};
     if (!needs_restoring(self))
         self->rig->backend->lay_out(&spare, NULL);
     self->rig->backend->lay_out(output, needs_restoring(self) ? self->inputs[self->output] : self->answer);

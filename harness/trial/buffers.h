@@ -4,12 +4,9 @@
 #include "case.h"
 #include "state.h"
 
-// The problem as variants will get it, but that its pointers show only their alignment.
-tilemark_problem placed_problem(const test_case *test);
-
 // Describes the trial's problem and regions without allocating. Until then, pointers show only their
 // alignment. Returns false, with the sizes in `why_not`, if the case cannot fit.
-bool size_buffers(trial *self, const dataset *data, const int64_t *offsets, error *why_not);
+bool size_buffers(trial *self, const dataset *data, const test_case *test, error *why_not);
 
 // Allocates the sized buffers, makes the data and sends them to the device.
 bool fill_buffers(trial *self, const dataset *data, error *why_not);

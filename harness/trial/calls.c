@@ -3,6 +3,7 @@
 
 #include "support/clock.h"
 #include "variants/emulation.h"
+#include "variants/peers/candidates.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -76,6 +77,8 @@ void queue_call(const trial *self, contender *who) {
     const char *failure = who->call.variant->run(&call, choice);
     leave_modes(who->modes);
     choice->kernel[sizeof choice->kernel - 1] = '\0';
-    if (failure)
+    if (failure == PEER_HAS_NO_KERNEL)
+        settle_as(self, who, ROW_SKIPPED, "%s", failure);
+    else if (failure)
         settle_as(self, who, ROW_CRASHED, "launch: %s", failure);
 }

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-const char *const operand_names[] = {"A", "B", "C"};
+const char *const operand_names[] = {"A", "B", "C", "scale_a", "scale_b", "bias"};
 
 void diagnose_change(const region *in, const char *name, size_t at, size_t element_bytes, error *fault) {
     if (at < in->first) {
@@ -15,9 +15,7 @@ void diagnose_change(const region *in, const char *name, size_t at, size_t eleme
         fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes past the end of %s",
              (at - region_end(in)) / element_bytes * element_bytes + element_bytes, name);
     } else {
-        const size_t slot = (at - in->first) / in->pitch_bytes;
-        const bool is_spare = in->spare_after && slot % (in->spare_after + 1) == in->spare_after;
-        const bool is_padding = is_spare || (at - in->first) % in->pitch_bytes >= in->line_bytes;
+        const bool is_padding = packed_place(in, at) == OUTSIDE;
         fail(fault, EXIT_WRONG,
              is_padding ? "padding: wrote to %s[%zu], which is outside the matrix"
                         : "inputs: changed %s[%zu]",
@@ -58,7 +56,9 @@ void diagnose_answer(const trial *self, const contender *who, const assessment *
     name_element(self, who, worst, element, sizeof element);
     number_text(type, worst->got, got);
     number_text(type, worst->expected, expected);
-    if (!is_finite(worst->got) && is_finite(worst->expected)) {
+    const bool is_poison =
+        is_integer(type) ? residue(worst->got.real) == type->accumulator->poison : !is_finite(worst->got);
+    if (is_poison && is_finite(worst->expected)) {
         fail(fault, EXIT_WRONG,
              "poison: %s: got %s, expected %s%s; it was not written, or something was read that must not be",
              element, got, found->of_residual ? "a solution for " : "", expected);

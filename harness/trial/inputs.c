@@ -8,6 +8,9 @@
 #include <string.h>
 #include <sys/random.h>
 
+// The streams of A, B and C take the first indices, and those of the other operands the last.
+enum { FIRST_FREE_INDEX = OPERAND_C + 1 };
+
 static uint64_t derived_key(uint64_t from, uint64_t index) { return random_bits(from, index) | 1; }
 
 bool choose_keys(trial *self, error *why_not) {
@@ -33,18 +36,17 @@ static void queue_redrawing(trial *self, uint64_t key, uint64_t place_key) {
     self->inputs_key = key;
 }
 
-// Operands' streams take the first indices.
 void queue_new_inputs(trial *self) {
     queue_redrawing(self, self->next_key, 0);
     self->drawn_key = self->next_key;
-    self->next_key = derived_key(self->next_key, OPERAND_COUNT);
+    self->next_key = derived_key(self->next_key, FIRST_FREE_INDEX);
 }
 
 void queue_small_change(trial *self, uint64_t change) {
     const uint64_t base = self->drawn_key == SEED_INPUTS
                               ? dataset_key(&self->checker.data, STREAM_SMALL_CHANGE) | 1
                               : self->drawn_key;
-    const uint64_t key = change ? derived_key(base, OPERAND_COUNT + change) : base;
+    const uint64_t key = change ? derived_key(base, FIRST_FREE_INDEX + change) : base;
     if (key != self->inputs_key)
         queue_redrawing(self, key, base);
 }

@@ -18,9 +18,20 @@ bool checks_later_calls_fast(const run_settings *settings, const tilemark_proble
             problem_flops(problem) > MOST_FLOPS_IN_FULL * (double)problem->batch);
 }
 
+// NULL, or why the variant cannot be given one of the problem's keys.
+static const char *missing_feature(const tilemark_variant *row, const tilemark_problem *problem) {
+    if (problem->output != TILEMARK_OUTPUT_DEFAULT && !(row->flags & TILEMARK_TAKES_OUTPUT))
+        return "does not say that it takes another output";
+    if (problem->scale != TILEMARK_SCALE_TENSOR && !(row->flags & TILEMARK_TAKES_SCALE))
+        return "does not say that it takes scales for lines or blocks";
+    if (problem->has_bias && !(row->flags & TILEMARK_TAKES_BIAS))
+        return row->flags & TILEMARK_PEER ? "has no call with a bias" : "does not say that it takes a bias";
+    return NULL;
+}
+
 bool may_run(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device) {
     return row->op == problem->op && row->device == device && row->precisions >> problem->precision & 1 &&
-           !(row->flags & TILEMARK_EMULATED && emulator_declines(problem));
+           !missing_feature(row, problem) && !(row->flags & TILEMARK_EMULATED && emulator_declines(problem));
 }
 
 bool is_unsuited(const tilemark_variant *row, const test_case *test, tilemark_device_kind device,
@@ -35,6 +46,8 @@ bool is_unsuited(const tilemark_variant *row, const test_case *test, tilemark_de
         snprintf(reason, size, row->device == TILEMARK_CUDA ? "needs a GPU" : "runs on the host only");
     else if (!(row->precisions >> problem->precision & 1))
         snprintf(reason, size, "has no %s", precisions[problem->precision].name);
+    else if (missing_feature(row, problem))
+        snprintf(reason, size, "%s", missing_feature(row, problem));
     else
         return false;
     return true;

@@ -3,7 +3,7 @@
 
 #include "core/formats.h"
 #include "device/architecture.h"
-#include "precision.h"
+#include "footprint.h"
 
 #include <math.h>
 
@@ -38,12 +38,12 @@ bool rate_outcome(outcome *row, const tilemark_problem *problem, const device_fa
     // The end of the result may still be in the cache when the call ends.
     const double moved_gb_per_s =
         (read + fmax(0, written - (double)facts->device.l2_bytes)) / row->time_us / 1e3;
-    if (done_gflops > ceiling_gflops(facts))
+    if (done_gflops > ceiling_gflops(facts, problem->precision))
         fail(fault, EXIT_WRONG,
              "impossible rate: %.0f GFLOPS is beyond the %.0f that the device could reach at any clock, so "
              "the "
              "work was not all timed",
-             row->gflops, ceiling_gflops(facts));
+             row->gflops, ceiling_gflops(facts, problem->precision));
     else if (is_cold && moved_gb_per_s > ceiling_gb_per_s(facts))
         fail(fault, EXIT_WRONG,
              "impossible rate: its operands would have moved at %.0f GB/s, and the memory's peak is %.0f, so "

@@ -1,6 +1,7 @@
 // The order of a trial: admit, fill, check, time, check again.
 #include "trial.h"
 
+#include "audition.h"
 #include "buffers.h"
 #include "calls.h"
 #include "checks.h"
@@ -81,7 +82,7 @@ static void prepare(trial *self, const test_case *test) {
 
     FOR_EACH_CONTENDER (who, self)
         skip_if_unsuited(self, who, test);
-    if (any_left(self) && !size_buffers(self, &data, test->offset, &why_not))
+    if (any_left(self) && !size_buffers(self, &data, test, &why_not))
         skip_all(self, why_not.message);
     FOR_EACH_CONTENDER (who, self)
         skip_if_declined(self, who);
@@ -108,8 +109,12 @@ static void conclude(const trial *self, contender *who) {
 static void compete(trial *self) {
     FOR_EACH_CONTENDER (who, self)
         equip(self, who);
-    FOR_EACH_CONTENDER (who, self)
-        skip_if_too_slow(self, who);
+    FOR_EACH_CONTENDER (who, self) {
+        if (audition_of(who->call.variant))
+            choose_candidate(self, who);
+        else
+            skip_if_too_slow(self, who);
+    }
     FOR_EACH_CONTENDER (who, self)
         check_first_calls(self, who);
     FOR_EACH_CONTENDER (who, self)

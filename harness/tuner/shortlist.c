@@ -2,7 +2,7 @@
 #include "shortlist.h"
 
 #include "support/memory.h"
-#include "trial/buffers.h"
+#include "trial/regions.h"
 
 #include <math.h>
 

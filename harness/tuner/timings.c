@@ -4,7 +4,7 @@
 #include "results/query.h"
 #include "support/json.h"
 #include "support/memory.h"
-#include "trial/buffers.h"
+#include "trial/regions.h"
 #include "variants/registry.h"
 
 #include <stdlib.h>

@@ -71,8 +71,8 @@ static const char *row_fault(const tilemark_variant *row, size_t first_own) {
         return "has an unknown `device`";
     if (row->precisions == 0)
         return "has no `precisions`; for FP32, set it to 1 << TILEMARK_F32";
-    if (row->flags != 0)
-        return "sets `flags`, which are for built-in variants";
+    if (row->flags & ~EVERY_FEATURE)
+        return "sets `flags` that are for built-in variants";
     if (!row->run)
         return "has no `run`";
     if (registry_find_plan(row->name, row->device))
@@ -84,6 +84,13 @@ static const char *row_fault(const tilemark_variant *row, size_t first_own) {
              (rows[i].op == row->op && rows[i].device == row->device)))
             return "repeats a name that is already taken";
     return NULL;
+}
+
+// A mask with bits that stand for no precision, such as ~0, means those that its author could know of: the
+// first version's. Nor can a plug-in of that version mean any other.
+static unsigned known_precisions(const tilemark_plugin *plugin, unsigned mask) {
+    const unsigned of_first_version = (1U << TILEMARK_E4M3) - 1;
+    return plugin->version == FIRST_VERSION || mask >> precision_count ? mask & of_first_version : mask;
 }
 
 static exit_code add_rows(const char *path, const tilemark_plugin *plugin, error *err) {
@@ -98,6 +105,7 @@ static exit_code add_rows(const char *path, const tilemark_plugin *plugin, error
         const char *fault = row_fault(&row, first_own);
         if (fault)
             return fail(err, EXIT_BAD_INPUT, "plug-in %s: variant \"%s\" %s", path, row.name, fault);
+        row.precisions = known_precisions(plugin, row.precisions);
         if (!row.summary)
             row.summary = "";
         rows[row_count++] = row;

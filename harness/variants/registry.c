@@ -20,21 +20,29 @@ static void append(variant_list list) {
     row_count += list.count;
 }
 
+// Every kernel of the project finishes with the one epilogue, and so takes all that a problem can ask for.
+static void append_kernels(variant_list list) {
+    append(list);
+    for (size_t i = row_count - list.count; i < row_count; i++)
+        rows[i].flags |= EVERY_FEATURE;
+}
+
 // The variants, and after them the plans.
 static void gather(void) {
 #if TILEMARK_HAVE_CUDA
-    gpu_ladder(append);
-    append(gpu_kernels.variants());
+    gpu_ladder(append_kernels);
+    append_kernels(gpu_kernels.variants());
 #endif
-    emulated_ladder(append);
-    append(emulated_kernels.variants());
+    emulated_ladder(append_kernels);
+    append_kernels(emulated_kernels.variants());
     append(cublas_variants());
+    append(cublaslt_variants());
     append(openblas_variants());
     variant_count = row_count;
 #if TILEMARK_HAVE_CUDA
-    append(gpu_kernels.plans());
+    append_kernels(gpu_kernels.plans());
 #endif
-    append(emulated_kernels.plans());
+    append_kernels(emulated_kernels.plans());
 }
 
 variant_list registry_variants(void) {

@@ -3,6 +3,8 @@
 
 #include "select/kernel_set.h"
 
+enum { EVERY_FEATURE = TILEMARK_TAKES_OUTPUT | TILEMARK_TAKES_SCALE | TILEMARK_TAKES_BIAS };
+
 // Rows in the order that tables show them; they last as long as the program. A name has one row for each
 // operation and kind of device that it serves. A build without CUDA still knows every name.
 variant_list registry_variants(void);

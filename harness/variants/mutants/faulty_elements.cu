@@ -12,7 +12,7 @@ __device__ T rounded_to_fp32(T value) {
     if constexpr (IS_COMPLEX<T>)
         return {rounded_to_fp32(value.real), rounded_to_fp32(value.imag)};
     else
-        return static_cast<float>(value);
+        return static_cast<T>(static_cast<float>(value));
 }
 
 // What is left of a partial sum after `terms` of k.
@@ -28,28 +28,77 @@ __device__ Accumulator<T> carried(Accumulator<T> sum, int terms, int k, Fault fa
             return sum - fmodf(sum, ldexpf(1, ilogbf(sum) - 7));
     }
     if (fault == Fault::ROUNDS_TWICE && terms == k / 2)
-        return widen(narrow<T>(sum));
+        return widen(narrow<ResultOf<T>>(sum));
     return fault == Fault::SUMS_IN_FP32 ? rounded_to_fp32(sum) : sum;
 }
 
-template <class T>
-__device__ Accumulator<T> dot_product(const Gemm<T> &p, int row, int column, Fault fault) {
-    Accumulator<T> sum = 0;
-    for (int l = 0; l < p.k - (fault == Fault::LOSES_LAST_TERM); l++)
-        sum = carried<T>(multiply_add(p.a.value(row, l), p.b.value(l, column), sum), l + 1, p.k, fault);
-    return sum;
+// Towards zero, to 14 digits of a number of that size.
+__device__ float cut(float value, float largest) {
+    return largest == 0 ? value : value - fmodf(value, ldexpf(1, ilogbf(largest) - 13));
+}
+
+// One FP8 instruction, as Hopper does it: each term and the sum so far are cut to suit the largest of them.
+template <class T, class Result>
+__device__ float short_sum(const Gemm<T, Result> &rest, int terms, float sum) {
+    float largest = fabsf(sum);
+    for (int l = 0; l < terms; l++)
+        largest = fmaxf(largest, fabsf(rest.a.value(0, l) * rest.b.value(l, 0)));
+    sum = cut(sum, largest);
+    for (int l = 0; l < terms; l++)
+        sum += cut(rest.a.value(0, l) * rest.b.value(l, 0), largest);
+    return cut(sum, sum);
+}
+
+template <class T, class Result>
+__device__ float scaled_dot_product(const Gemm<T, Result> &p, int row, int column, Fault fault) {
+    constexpr int INSTRUCTION = 32;
+    float total = 0, sum = 0;
+    for (int l = 0; l < p.k; l += INSTRUCTION) {
+        sum = short_sum(p.from(row, column, l), least(INSTRUCTION, p.k - l), sum);
+        const bool ends_block = (l + INSTRUCTION) % SCALE_BLOCK == 0 && fault != Fault::NEVER_MOVES_SUMS;
+        if (!ends_block && l + INSTRUCTION < p.k)
+            continue;
+        const int block = l / SCALE_BLOCK,
+                  a_row = fault == Fault::WRONG_SCALE_BLOCK ? row % SCALE_BLOCK : row;
+        total += p.a_scales.at(a_row, block) * p.b_scales.at(column, block) * sum;
+        sum = 0;
+    }
+    return total;
+}
+
+template <class T, class Result>
+__device__ Accumulator<T> dot_product(const Gemm<T, Result> &p, int row, int column, Fault fault) {
+    if constexpr (IS_FP8<T>) {
+        return scaled_dot_product(p, row, column, fault);
+    } else {
+        Accumulator<T> sum = 0;
+        for (int l = 0; l < p.k - (fault == Fault::LOSES_LAST_TERM); l++)
+            sum = carried<T>(multiply_add(p.a.value(row, l), p.b.value(l, column), sum), l + 1, p.k, fault);
+        return sum;
+    }
+}
+
+template <class T, class Result>
+__device__ void store(const Gemm<T, Result> &p, Accumulator<T> sum, int row, int column, Fault fault) {
+    if (fault == Fault::WIDENS_AFTER_ROUNDING || fault == Fault::BIAS_AFTER_ROUNDING)
+        sum = widen(narrow<ResultOf<T>>(sum));
+    p.store(sum, row, column);
+    if (fault == Fault::CHANGES_BIAS && row == p.m - 1 && column == p.n - 1)
+        const_cast<Result *>(p.bias.data)[row] = p.c(row, column);
 }
 
 // A block for each stretch of a column of each matrix, and a thread for each element.
-template <class T>
-__global__ void multiply(Gemm<T> batch, Fault fault) {
+template <class T, class Result>
+__global__ void multiply(Gemm<T, Result> batch, Fault fault) {
     const int row = blockIdx.x * THREADS + threadIdx.x, column = blockIdx.y, entry = blockIdx.z;
     if (row >= batch.m)
         return;
-    Gemm<T> p = batch.entry(entry);
+    Gemm<T, Result> p = batch.entry(entry);
+    if (fault == Fault::BIAS_ON_WRONG_SIDE)
+        p.bias = {p.bias.data, p.bias.column_stride, p.bias.row_stride};
     if (fault == Fault::REPEATS_ENTRY && entry == batch.batch / 2)
         p.b = batch.b.entry(entry - 1);
-    p.store(dot_product(p, row, column, fault), row, column);
+    store(p, dot_product(p, row, column, fault), row, column, fault);
     if (fault == Fault::WRITES_BETWEEN_ENTRIES && entry == 0 && column == p.n - 1)
         p.c(row, p.n) = p.c(row, column);
 }
@@ -92,13 +141,15 @@ const char *launch_elements_with_fault(const tilemark_call &call, Fault fault) {
             const Trsm<T> p = trsm_of<T>(*call.problem).as_lower();
             return launch(call, solve<T>, {dim3(ceil_div(p.n, THREADS)), dim3(THREADS)}, p, fault);
         });
-    return Formats<float, double, Complex<float>, Complex<double>, Tf32, Half, BFloat>::dispatch(
-        call.problem->precision, [&](auto element) {
-            using T = decltype(element);
-            const Gemm<T> p = gemm_of<T>(as_misread(*call.problem, fault));
-            return launch(call, multiply<T>, {dim3(ceil_div(p.m, THREADS), p.n, p.batch), dim3(THREADS)}, p,
-                          fault);
+    return AllFormats::dispatch(call.problem->precision, [&](auto input) {
+        using T = decltype(input);
+        return ResultsOf<T>::dispatch(result_format(call.problem), [&](auto result) {
+            using Result = decltype(result);
+            const Gemm<T, Result> p = gemm_of<T, Result>(as_misread(*call.problem, fault));
+            return launch(call, multiply<T, Result>,
+                          {dim3(ceil_div(p.m, THREADS), p.n, p.batch), dim3(THREADS)}, p, fault);
         });
+    });
 }
 
 } // namespace tilemark

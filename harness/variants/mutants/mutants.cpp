@@ -9,10 +9,10 @@
 namespace {
 
 #ifdef __SANITIZE_ADDRESS__
-// AddressSanitizer stops the write itself, before the guard band is looked at.
-constexpr const char *GUARD_BAND = "crash";
+// AddressSanitizer stops the access itself, before the guard band is looked at.
+constexpr const char *GUARD_BAND = "crash", *READS_GUARD_BAND = "crash";
 #else
-constexpr const char *GUARD_BAND = "guard band";
+constexpr const char *GUARD_BAND = "guard band", *READS_GUARD_BAND = "poison";
 #endif
 
 // How a mutant's case differs from a small, ragged GEMM.
@@ -29,6 +29,11 @@ enum class Case {
     TIES,
     CONJUGATED,
     BATCH,
+    SHARED_A,
+    LONG_POSITIVE,
+    BLOCK_SCALES,
+    WIDE_RESULT,
+    BIAS,
     TRSM,
     UNIT_TRSM,
     CHOLESKY_TRSM,
@@ -93,10 +98,20 @@ constexpr Recipe RECIPES[] = {
     inaccurate("c32-diagonal", "conjugates a triangle but not its diagonal", Fault::MISSES_CONJUGATE, TILEMARK_C32, Case::CONJUGATED_TRSM),
     inaccurate("c64-as-c32", "sums c64 in FP32", Fault::SUMS_IN_FP32, TILEMARK_C64, Case::CONJUGATED),
     inaccurate("c64-alpha", "drops the imaginary part of alpha", Fault::REAL_ALPHA, TILEMARK_C64, Case::CONJUGATED),
+    inaccurate("e4m3-fast", "never moves its FP8 sums to FP32", Fault::NEVER_MOVES_SUMS, TILEMARK_E4M3, Case::LONG),
+    inaccurate("e5m2-fast", "does the same in e5m2, where nothing cancels", Fault::NEVER_MOVES_SUMS, TILEMARK_E5M2, Case::LONG_POSITIVE),
+    inaccurate("scale-block", "takes A's scales from the wrong block", Fault::WRONG_SCALE_BLOCK, TILEMARK_E4M3, Case::BLOCK_SCALES),
+    inaccurate("i8-as-f32", "sums i8 in FP32", Fault::SUMS_IN_FP32, TILEMARK_I8, Case::LONG_POSITIVE),
+    inaccurate("wide-rounded", "rounds an f32 result to f16 first", Fault::WIDENS_AFTER_ROUNDING, TILEMARK_F16, Case::WIDE_RESULT),
+    inaccurate("e4m3-rounded", "rounds an f32 result to bf16 first", Fault::WIDENS_AFTER_ROUNDING, TILEMARK_E4M3, Case::WIDE_RESULT),
+    inaccurate("bias-side", "adds the bias along the wrong side", Fault::BIAS_ON_WRONG_SIDE, TILEMARK_BF16, Case::BIAS),
+    inaccurate("bias-late", "adds the bias after rounding to bf16", Fault::BIAS_AFTER_ROUNDING, TILEMARK_BF16, Case::BIAS),
+    {"changes-bias", "overwrites an element of the bias", Fault::CHANGES_BIAS, "inputs", "inputs", Case::BIAS, run_kernel, TILEMARK_BF16},
     recipe("no-batch", "computes only the first matrix of a batch", Fault::IGNORES_BATCH, "batch", Case::BATCH),
     recipe("short-batch", "skips the last matrix of a batch", Fault::SKIPS_LAST_ENTRY, "poison", Case::BATCH),
     recipe("repeats-entry", "uses one B of a batch twice", Fault::REPEATS_ENTRY, "accuracy", Case::BATCH),
     recipe("ignores-stride", "works out a batch's stride from its sizes", Fault::IGNORES_STRIDE, "poison", Case::BATCH),
+    {"steps-shared", "steps through an A that the batch shares", Fault::IGNORES_STRIDE, "poison", READS_GUARD_BAND, Case::SHARED_A},
     recipe("between-entries", "writes between two matrices of a batch", Fault::WRITES_BETWEEN_ENTRIES, "padding", Case::BATCH),
     recipe("inf-as-nan", "gives NaN for an infinity", Fault::NAN_FOR_INFINITY, "infinity", Case::SPECIAL),
     recipe("inf-sign", "gives an infinity of the wrong sign", Fault::FLIPS_INFINITY, "infinity", Case::SPECIAL),
@@ -154,7 +169,19 @@ tilemark_problem problem_for(Case shown_by, tilemark_device_kind device) {
     case Case::LARGE:
         return device == TILEMARK_CUDA ? gemm(8192, 8192, 8192) : gemm(768, 512, 32);
     case Case::LONG:
+    case Case::LONG_POSITIVE:
         return gemm(16, 8, 11528);
+    case Case::BLOCK_SCALES:
+        p = gemm(130, 9, 300);
+        p.scale = TILEMARK_SCALE_BLOCK;
+        return p;
+    case Case::WIDE_RESULT:
+        p = gemm(70, 45, 1024);
+        p.output = TILEMARK_OUTPUT_F32;
+        return p;
+    case Case::BIAS:
+        p.has_bias = 1;
+        return p;
     case Case::DEEP:
         return gemm(64, 32, 1024);
     case Case::ONE_COLUMN:
@@ -178,7 +205,7 @@ tilemark_problem problem_for(Case shown_by, tilemark_device_kind device) {
         return p;
     default:
         p.alpha.real = shown_by == Case::ALPHA_ZERO ? 0 : 1;
-        p.batch = shown_by == Case::BATCH ? 5 : 1;
+        p.batch = shown_by == Case::BATCH || shown_by == Case::SHARED_A ? 5 : 1;
         return p;
     }
 }
@@ -189,6 +216,8 @@ const char *data_for(Case shown_by) {
         return "cholesky";
     case Case::SPECIAL:
         return "special";
+    case Case::LONG_POSITIVE:
+        return "positive";
     default:
         return shown_by == Case::TIES ? "integer" : "uniform";
     }
@@ -202,6 +231,7 @@ tilemark_variant row_for(const Recipe &from, const Plan &plan, tilemark_op op, t
     row.op = op;
     row.precisions = 1U << from.precision;
     row.device = device;
+    row.flags = TILEMARK_TAKES_OUTPUT | TILEMARK_TAKES_SCALE | TILEMARK_TAKES_BIAS;
     row.user = &plan;
     row.create = create_counter;
     row.destroy = destroy_counter;
@@ -228,6 +258,7 @@ struct Brood {
             made.check = on_gpu ? from.check_on_gpu : from.check_on_host;
             if (!made.check)
                 made.unavailable = on_gpu ? "(needs the emulator)" : "(needs a GPU)";
+            made.shares_a = from.shown_by == Case::SHARED_A;
             made.data = data_for(from.shown_by);
             made.timing = from.timing;
             made.fast = from.shown_by == Case::LARGE;

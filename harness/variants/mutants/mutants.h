@@ -20,6 +20,7 @@ typedef struct mutant {
 
     // A case that shows the fault.
     tilemark_problem problem;
+    bool shares_a; // Otherwise its strides are the usual ones.
     const char *data;
     timing_mode timing;
     bool fast;  // It must be caught by the check for large cases.

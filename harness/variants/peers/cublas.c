@@ -1,18 +1,14 @@
 // The cublas rows: cuBLAS at its best fair set-up, with a workspace and the caller's stream.
-#include "peers.h"
+#include "nvidia.h"
 
 #if TILEMARK_HAVE_CUDA
 
 #include "support/clock.h"
 
-#include <cublas_v2.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// What the cuBLAS manual recommends for Hopper, and more than it asks for on older GPUs.
-enum { WORKSPACE_BYTES = 32 << 20 };
 
 // What a batched TRSM's arrays of pointers were made for.
 typedef struct batch_layout {
@@ -26,49 +22,18 @@ typedef struct session {
     int architecture;         // The real one: cuBLAS knows nothing of --as-arch.
     batch_layout listed;
     void **pointers; // On the device: those to each A, then those to each B.
-    float *scalars;  // On the device: alpha, then beta.
-    float sent_alpha;
+    hidden_scalars hidden;
     tilemark_problem raced; // The last batch of solves, and whether a loop of single ones was faster on it.
     bool loops;
 } session;
-
-static const struct {
-    cudaDataType stored;
-    cublasComputeType_t computed;
-    tilemark_unit unit; // Where the GPU has it.
-} types[] = {
-    [TILEMARK_F32] = {CUDA_R_32F, CUBLAS_COMPUTE_32F, TILEMARK_UNIT_CORES},
-    [TILEMARK_F64] = {CUDA_R_64F, CUBLAS_COMPUTE_64F, TILEMARK_UNIT_TENSOR_F64},
-    [TILEMARK_TF32] = {CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, TILEMARK_UNIT_TENSOR_TF32},
-    [TILEMARK_F16] = {CUDA_R_16F, CUBLAS_COMPUTE_32F, TILEMARK_UNIT_TENSOR_F16},
-    [TILEMARK_BF16] = {CUDA_R_16BF, CUBLAS_COMPUTE_32F, TILEMARK_UNIT_TENSOR_F16},
-    [TILEMARK_C32] = {CUDA_C_32F, CUBLAS_COMPUTE_32F, TILEMARK_UNIT_CORES},
-    [TILEMARK_C64] = {CUDA_C_64F, CUBLAS_COMPUTE_64F, TILEMARK_UNIT_TENSOR_F64},
-};
-
-static const cublasOperation_t transposes[] = {
-    [TILEMARK_NO_TRANS] = CUBLAS_OP_N, [TILEMARK_TRANS] = CUBLAS_OP_T, [TILEMARK_CONJ_TRANS] = CUBLAS_OP_C};
-
-static const char *message_of(cublasStatus_t status) {
-    return status == CUBLAS_STATUS_SUCCESS ? NULL : cublasGetStatusString(status);
-}
 
 static void destroy(void *state) {
     session *self = state;
     if (self->handle)
         cublasDestroy(self->handle);
     cudaFree(self->pointers);
-    cudaFree(self->scalars);
+    cudaFree(self->hidden.on_device);
     free(self);
-}
-
-static int real_architecture(void) {
-    int ordinal = 0, major = 0, minor = 0;
-    const bool known =
-        cudaGetDevice(&ordinal) == cudaSuccess &&
-        cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal) == cudaSuccess &&
-        cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal) == cudaSuccess;
-    return known ? 10 * major + minor : 0;
 }
 
 // Left to itself, cuBLAS adds the parts of a split sum in the result's type. For f16 and bf16 that is not
@@ -93,12 +58,12 @@ static const char *create(const tilemark_variant *variant, const tilemark_device
 static const char *accepts(const tilemark_call *call) {
     if (call->problem->op == TILEMARK_TRSM && alpha_is_zero(call->problem))
         return "cuBLAS's TRSM reads its operands when alpha is 0, which BLAS forbids";
+    const tilemark_problem *p = call->problem;
+    const int64_t strides = p->batch > 1 ? p->stride_a | p->stride_b : 0;
+    if (p->precision == TILEMARK_I8 &&
+        ((uintptr_t)p->a | (uintptr_t)p->b | (uintptr_t)(p->lda | p->ldb | strides)) % 4)
+        return "takes i8 only where each line of A and B is aligned to 4 bytes";
     return NULL;
-}
-
-static size_t workspace(const tilemark_call *call) {
-    (void)call;
-    return WORKSPACE_BYTES;
 }
 
 // Setting the stream drops the workspace, so the order matters.
@@ -117,41 +82,28 @@ static cublasStatus_t bind(session *self, const tilemark_call *call) {
 // nothing.
 static cublasStatus_t call_gemm(cublasHandle_t handle, const tilemark_problem *p, const void *alpha,
                                 const void *beta) {
-    const cudaDataType type = types[p->precision].stored;
-    const cublasComputeType_t computed = types[p->precision].computed;
+    const cudaDataType type = stored_type(p->precision), result = stored_type(result_format(p));
+    const cublasComputeType_t computed = computed_type(p->precision);
     const int64_t k = alpha_is_zero(p) ? 0 : p->k;
     if (p->batch == 1)
-        return cublasGemmEx_64(handle, transposes[p->transa], transposes[p->transb], p->m, p->n, k, alpha,
-                               p->a, type, p->lda, p->b, type, p->ldb, beta, p->c, type, p->ldc, computed,
-                               CUBLAS_GEMM_DEFAULT);
-    return cublasGemmStridedBatchedEx_64(handle, transposes[p->transa], transposes[p->transb], p->m, p->n, k,
-                                         alpha, p->a, type, p->lda, p->stride_a, p->b, type, p->ldb,
-                                         p->stride_b, beta, p->c, type, p->ldc, p->stride_c, p->batch,
+        return cublasGemmEx_64(handle, transpose_of(p, p->transa), transpose_of(p, p->transb), p->m, p->n, k,
+                               alpha, p->a, type, p->lda, p->b, type, p->ldb, beta, p->c, result, p->ldc,
+                               computed, CUBLAS_GEMM_DEFAULT);
+    return cublasGemmStridedBatchedEx_64(handle, transpose_of(p, p->transa), transpose_of(p, p->transb), p->m,
+                                         p->n, k, alpha, p->a, type, p->lda, p->stride_a, p->b, type, p->ldb,
+                                         p->stride_b, beta, p->c, result, p->ldc, p->stride_c, p->batch,
                                          computed, CUBLAS_GEMM_DEFAULT);
 }
 
-// Puts alpha, and a beta of 1, on the device. Only the first call on a case has anything to send.
-static bool send_scalars(session *self, float alpha) {
-    const float both[] = {alpha, 1};
-    if (self->scalars && self->sent_alpha == alpha)
-        return true;
-    self->sent_alpha = alpha;
-    return (self->scalars || cudaMalloc((void **)&self->scalars, sizeof both) == cudaSuccess) &&
-           cudaMemcpyAsync(self->scalars, both, sizeof both, cudaMemcpyDefault, self->stream) == cudaSuccess;
-}
-
-// If cuBLAS can see that beta is 1, it may round a product to 16 bits and then add that to C, which rounds
-// twice. It cannot see scalars that are on the device.
 static cublasStatus_t multiply(session *self, const tilemark_problem *p) {
     const peer_scalar alpha = peer_scalar_of(p, p->alpha), beta = peer_scalar_of(p, p->beta);
-    if (FORMATS[p->precision].result == FORMATS[p->precision].accumulator || beta.singles[0] != 1 ||
-        alpha_is_zero(p))
+    if (!must_hide_scalars(p))
         return call_gemm(self->handle, p, &alpha, &beta);
-    if (!send_scalars(self, alpha.singles[0]))
+    if (!hide_scalars(&self->hidden, p, self->stream))
         return CUBLAS_STATUS_ALLOC_FAILED;
     cublasStatus_t status = cublasSetPointerMode(self->handle, CUBLAS_POINTER_MODE_DEVICE);
     if (status == CUBLAS_STATUS_SUCCESS)
-        status = call_gemm(self->handle, p, self->scalars, self->scalars + 1);
+        status = call_gemm(self->handle, p, self->hidden.on_device, self->hidden.on_device + 1);
     const cublasStatus_t restored = cublasSetPointerMode(self->handle, CUBLAS_POINTER_MODE_HOST);
     return status == CUBLAS_STATUS_SUCCESS ? restored : status;
 }
@@ -188,9 +140,9 @@ static cublasStatus_t call_trsm(session *self, const tilemark_problem *p) {
     void *b = batched ? self->pointers + p->batch : p->b;
 #define ARGUMENTS                                                                                            \
     self->handle, p->side == TILEMARK_LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,                           \
-        p->uplo == TILEMARK_LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER, transposes[p->transa],  \
-        p->diag == TILEMARK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT, p->m, p->n, alpha, a, p->lda, b, \
-        p->ldb
+        p->uplo == TILEMARK_LOWER ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER,                         \
+        transpose_of(p, p->transa), p->diag == TILEMARK_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT,      \
+        p->m, p->n, alpha, a, p->lda, b, p->ldb
     switch (p->precision) {
     case TILEMARK_F64:
         return batched ? cublasDtrsmBatched_64(ARGUMENTS, p->batch) : cublasDtrsm_64(ARGUMENTS);
@@ -269,16 +221,6 @@ static cublasStatus_t solve(session *self, const tilemark_problem *p, tilemark_c
     return (self->loops ? loop_trsm : call_trsm)(self, p);
 }
 
-// cuBLAS does not say what it ran, so its peak is that of the fastest unit that it may use. Tensor cores take
-// FP16 on every GPU here, TF32 and BF16 from sm_80, and FP64 at speed on the data-centre parts.
-static tilemark_unit best_unit(int architecture, tilemark_precision type) {
-    const tilemark_unit unit = types[type].unit;
-    const bool present = unit == TILEMARK_UNIT_TENSOR_F64
-                             ? architecture == 80 || architecture == 90 || architecture == 100
-                             : architecture >= 80 || type == TILEMARK_F16;
-    return present ? unit : TILEMARK_UNIT_CORES;
-}
-
 static const char *run(const tilemark_call *call, tilemark_choice *choice) {
     session *self = call->state;
     const tilemark_problem problem = geometry_column_major(call->problem);
@@ -286,36 +228,30 @@ static const char *run(const tilemark_call *call, tilemark_choice *choice) {
     cublasStatus_t status = bind(self, call);
     if (status == CUBLAS_STATUS_SUCCESS)
         status = problem.op == TILEMARK_GEMM ? multiply(self, &problem) : solve(self, &problem, choice);
-    return message_of(status);
+    return status == CUBLAS_STATUS_NOT_SUPPORTED && problem.precision == TILEMARK_I8 ? PEER_HAS_NO_KERNEL
+                                                                                     : message_of(status);
 }
 
-#define FUNCTIONS .create = create, .destroy = destroy, .accepts = accepts, .workspace = workspace, .run = run
+#define FUNCTIONS                                                                                            \
+    .create = create, .destroy = destroy, .accepts = accepts, .workspace = library_workspace, .run = run
 
 #else
 
-static const char *decline(const tilemark_call *call) {
-    (void)call;
-    return "this build has no CUDA";
-}
-
-static const char *run(const tilemark_call *call, tilemark_choice *choice) {
-    (void)choice;
-    return decline(call);
-}
-
-#define FUNCTIONS .accepts = decline, .run = run
+#define FUNCTIONS .accepts = accepts_without_cuda, .run = run_without_cuda
 
 #endif
 
 #define ROW(operation, mask, text)                                                                           \
     {                                                                                                        \
         .name = "cublas", .summary = (text), .op = (operation), .precisions = (mask),                        \
-        .device = TILEMARK_CUDA, .flags = TILEMARK_PEER, .arithmetic = {TILEMARK_UNIT_CORES, 1}, FUNCTIONS   \
+        .device = TILEMARK_CUDA, .flags = TILEMARK_PEER | TILEMARK_TAKES_OUTPUT,                             \
+        .arithmetic = {TILEMARK_UNIT_CORES, 1}, FUNCTIONS                                                    \
     }
 
 variant_list cublas_variants(void) {
     static const tilemark_variant rows[] = {
-        ROW(TILEMARK_GEMM, BLAS_PRECISIONS | 1 << TILEMARK_TF32 | 1 << TILEMARK_F16 | 1 << TILEMARK_BF16,
+        ROW(TILEMARK_GEMM,
+            BLAS_PRECISIONS | 1 << TILEMARK_TF32 | 1 << TILEMARK_F16 | 1 << TILEMARK_BF16 | 1 << TILEMARK_I8,
             "cublasGemmEx, or its strided batch, with a 32 MiB workspace; any size"),
         ROW(TILEMARK_TRSM, BLAS_PRECISIONS,
             "cuBLAS's trsm, or the faster of trsmBatched and a loop, with a 32 MiB workspace; any size, "

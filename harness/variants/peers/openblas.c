@@ -37,6 +37,19 @@ static void multiply(const tilemark_problem *p) {
 #undef ARGUMENTS
 }
 
+// BLAS has no such call, so a program makes a pass of its own.
+static void add_bias(const tilemark_problem *problem) {
+    const tilemark_problem p = geometry_column_major(problem);
+    const int64_t parts = FORMATS[p.precision].is_complex ? 2 : 1;
+    for (int64_t column = 0; column < p.n; column++) {
+        void *line = batch_entry(&p, p.c, p.ldc, column);
+        if (accumulates_in_double(p.precision))
+            cblas_daxpy((int)(p.m * parts), 1, p.bias, 1, line, 1);
+        else
+            cblas_saxpy((int)(p.m * parts), 1, p.bias, 1, line, 1);
+    }
+}
+
 static void solve(const tilemark_problem *p) {
     const peer_scalar alpha = peer_scalar_of(p, p->alpha);
 #define ARGUMENTS(alpha)                                                                                     \
@@ -62,6 +75,8 @@ static const char *run(const tilemark_call *call, tilemark_choice *choice) {
         one.b = batch_entry(all, all->b, all->stride_b, entry);
         one.c = batch_entry(all, all->c, all->stride_c, entry);
         (one.op == TILEMARK_GEMM ? multiply : solve)(&one);
+        if (one.has_bias)
+            add_bias(&one);
     }
     return NULL;
 }
@@ -69,7 +84,8 @@ static const char *run(const tilemark_call *call, tilemark_choice *choice) {
 #define ROW(operation, text)                                                                                 \
     {                                                                                                        \
         .name = "openblas", .summary = (text), .op = (operation), .precisions = BLAS_PRECISIONS,             \
-        .device = TILEMARK_HOST, .flags = TILEMARK_PEER, .accepts = accepts, .run = run                      \
+        .device = TILEMARK_HOST, .flags = TILEMARK_PEER | TILEMARK_TAKES_BIAS, .accepts = accepts,           \
+        .run = run                                                                                           \
     }
 
 variant_list openblas_variants(void) {

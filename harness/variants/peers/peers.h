@@ -7,6 +7,7 @@
 
 // A build without CUDA has these rows too, so that the name is known; they decline everything.
 variant_list cublas_variants(void);
+variant_list cublaslt_variants(void);
 variant_list openblas_variants(void);
 
 // BLAS's own four types.
@@ -16,9 +17,12 @@ enum { BLAS_PRECISIONS = 1 << TILEMARK_F32 | 1 << TILEMARK_F64 | 1 << TILEMARK_C
 typedef union peer_scalar {
     _Alignas(16) float singles[2];
     double doubles[2];
+    int32_t whole;
 } peer_scalar;
 
 static inline peer_scalar peer_scalar_of(const tilemark_problem *problem, tilemark_scalar value) {
+    if (FORMATS[problem->precision].accumulator == TILEMARK_I32)
+        return (peer_scalar){.whole = (int32_t)value.real};
     if (accumulates_in_double(problem->precision))
         return (peer_scalar){.doubles = {value.real, value.imag}};
     return (peer_scalar){.singles = {(float)value.real, (float)value.imag}};
