@@ -14,11 +14,12 @@ portable_sources = [
 ]
 hopper_sources = [
   'gemm/split/pack.cu', 'gemm/split/product.cu', 'gemm/split/repair.cu', 'gemm/split/fused.cu',
-  'gemm/tensor/wgmma.cu', 'gemm/tensor/wgmma_plan.cu',
+  'gemm/wgmma/realign.cu', 'gemm/wgmma/wgmma.cu',
 ]
 planning_sources = [
   'core/plan_list.cpp', 'core/signature.cpp', 'core/simplify.cpp',
   'gemm/fringe/fringe.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
+  'gemm/wgmma/plan.cpp', 'gemm/wgmma/schedule.cpp',
   'trsm/chain/plan.cpp', 'trsm/recursive/recursive.cpp',
   'select/cache.cpp', 'select/plans.cpp', 'select/search.cpp', 'select/tuning.cpp', 'select/tuning_file.cpp',
 ]

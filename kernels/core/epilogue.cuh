@@ -63,10 +63,14 @@ struct ScalesOf<Input, true> : Scales {
         return moved;
     }
 
-    // Of that line, in that block of k. Zero unless the line is inside the operand.
-    __device__ __forceinline__ float at(int line, int block, bool inside = true) const {
+    // Of that line's scale in that block of k, if there are scales.
+    __device__ __forceinline__ const float *place(int line, int block) const {
         const int64_t group = (first_line + line) >> line_shift;
-        return data ? load_if(inside, data + group * group_stride + int64_t{block} * block_stride) : 1;
+        return data + group * group_stride + int64_t{block} * block_stride;
+    }
+    // Zero unless the line is inside the operand.
+    __device__ __forceinline__ float at(int line, int block, bool inside = true) const {
+        return data ? load_if(inside, place(line, block)) : 1;
     }
 };
 

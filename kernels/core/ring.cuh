@@ -20,20 +20,21 @@ struct RingBarriers {
     Mbarrier filled[STAGES], drained[STAGES];
 
     // By the whole block. Where a cluster's blocks fill each other's stages, all of them must drain each one.
-    __device__ void initialise(int producers, int blocks = 1) {
+    __device__ void initialise(int producers, int draining_warps = CONSUMER_THREADS / 32) {
         if (threadIdx.x < STAGES) {
             filled[threadIdx.x].initialise(producers);
-            drained[threadIdx.x].initialise(blocks * CONSUMER_THREADS / 32);
+            drained[threadIdx.x].initialise(draining_warps);
         }
         __syncthreads();
     }
 };
 
-// One thread's place in the ring.
+// One thread's place in the ring, which may use fewer stages than there are barriers.
 template <int STAGES>
 class Ring {
 public:
-    __device__ explicit Ring(RingBarriers<STAGES> &shared) : barriers(shared) {}
+    __device__ explicit Ring(RingBarriers<STAGES> &shared, int stages = STAGES)
+        : barriers(shared), length(stages) {}
 
     __device__ int stage() const { return place; }
 
@@ -59,15 +60,15 @@ public:
 
     __device__ void advance(int stages = 1) {
         place += stages;
-        if (place >= STAGES) {
-            place -= STAGES;
+        if (place >= length) {
+            place -= length;
             lap ^= 1;
         }
     }
 
 private:
     RingBarriers<STAGES> &barriers;
-    int place = 0;
+    int length, place = 0;
     unsigned lap = 0;
 };
 

@@ -10,11 +10,17 @@ struct TmaCoordinates {
 };
 
 // A batch of column-major matrices. The address and both strides are multiples of 16 bytes.
-template <class T>
 struct TmaMatrix {
-    const T *data;
+    const void *data;
     TmaCoordinates size;
     int64_t column_stride, entry_stride;
+    int value_bytes;
+    bool rounds_to_tf32; // To the nearest, as values are loaded.
+};
+
+// What one copy moves: 64 or 128 bytes of each of some columns.
+struct TmaBox {
+    int column_bytes, columns;
 };
 
 } // namespace tilemark

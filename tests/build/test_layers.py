@@ -24,6 +24,7 @@ FOLDERS = [
     "kernels/gemm/tiled",
     "kernels/gemm/simt",
     "kernels/gemm/split",
+    "kernels/gemm/wgmma",
     "kernels/gemm/tensor",
     "kernels/gemm/fringe",
     "kernels/trsm/chain",

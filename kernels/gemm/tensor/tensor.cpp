@@ -1,6 +1,8 @@
 // The family `tensor`.
 #include "gemm/tensor/tensor.hpp"
 
+#include "gemm/wgmma/wgmma.hpp"
+
 namespace tilemark {
 
 PlanFacts tensor_facts(tilemark_precision input) {

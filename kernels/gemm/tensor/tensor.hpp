@@ -11,7 +11,6 @@ void add_tensor(PlanList &list);
 void add_widened(PlanList &list);
 
 // The kernels of `tensor`, which are compiled apart.
-void add_wgmma(PlanList &list, const Family &family);
 void add_narrow_mma(PlanList &list, const Family &family);
 void add_f64_mma(PlanList &list, const Family &family);
 

@@ -50,12 +50,46 @@ __device__ __forceinline__ void copy_bulk_async(void *to, const void *from, int 
         : "memory");
 }
 
+// Copies 4 bytes to shared memory.
+__device__ __forceinline__ void copy_word_async(void *to, const void *from) {
+    copy_one_async(static_cast<float *>(to), static_cast<const float *>(from), true);
+}
+
+// The thread arrives at the barrier once those copies have finished, and meanwhile goes on.
+__device__ __forceinline__ void arrive_after_copies(Mbarrier &barrier) {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(shared_address(&barrier))
+                 : "memory");
+}
+
 // ---- Clusters: blocks that run together and can reach each other's shared memory ----
 
-constexpr int LARGEST_CLUSTER = 8;
+__device__ __forceinline__ int cluster_rank() {
+    int rank;
+    asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(rank));
+    return rank;
+}
 
+// A barrier for the cluster's live threads, which orders their accesses to memory.
 __device__ __forceinline__ void sync_cluster() {
     asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+// The same in two halves, which show only that the blocks have started and initialised their mbarriers.
+__device__ __forceinline__ void announce_to_cluster() {
+    asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+}
+__device__ __forceinline__ void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
+
+// Stores to the same place in the shared memory of that block.
+template <class T>
+__device__ __forceinline__ void store_in_block(int rank, T *to, Vector<4, T> values) {
+    Words words;
+    static_assert(sizeof words == sizeof values);
+    memcpy(&words, &values, sizeof words);
+    asm volatile("{.reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
+                 " st.shared::cluster.v4.b32 [remote], {%2, %3, %4, %5};}" ::"r"(shared_address(to)),
+                 "r"(rank), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+                 : "memory");
 }
 
 // ---- Warpgroups: four warps that act together ----
@@ -104,6 +138,12 @@ __device__ __forceinline__ void pin_registers(float (&d)[N]) {
 #pragma unroll
     for (float &value : d)
         asm volatile("" : "+f"(value)::"memory");
+}
+template <int N>
+__device__ __forceinline__ void pin_registers(Int32 (&d)[N]) {
+#pragma unroll
+    for (Int32 &value : d)
+        asm volatile("" : "+r"(value)::"memory");
 }
 
 __device__ __forceinline__ void wgmma_fence() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }

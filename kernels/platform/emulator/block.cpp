@@ -17,6 +17,7 @@ namespace emulator {
 namespace {
 
 constexpr unsigned MAX_THREADS = 1024, MAX_BLOCK_Z = 64, MAX_GRID_X = 0x7fffffff, MAX_GRID_YZ = 65535;
+constexpr unsigned MAX_CLUSTER = 8, WARPGROUP = 128;
 constexpr size_t SHARED_ALIGNMENT = 1024;
 constexpr const char *BARRIER_IN_A_BRANCH = "only some threads of a block reach a __syncthreads()";
 
@@ -29,6 +30,8 @@ struct Thread {
     bool live = false;
     const unsigned *watched = nullptr; // It sleeps while this word equals `seen`.
     unsigned seen = 0;
+    unsigned cluster_round = 0; // Of its last arrival at the cluster's barrier.
+    bool has_arrived = false;   // And has yet to wait there.
     Group open_group;
     std::deque<Group> closed_groups;
 };
@@ -43,13 +46,17 @@ struct Barrier {
             round++;
         }
     }
-    void wait() {
+    unsigned arrive() {
         const unsigned joined = round;
         arrived++;
         release_if_complete();
+        return joined;
+    }
+    void wait_for_end_of(unsigned joined) {
         if (round == joined)
             wait_for_change(round);
     }
+    void wait() { wait_for_end_of(arrive()); }
     void drop_out() {
         live--;
         release_if_complete();
@@ -62,28 +69,40 @@ struct Warp {
     Offer offers[2][WARP];
 };
 
+struct Block {
+    Thread *threads[MAX_THREADS]; // Kept between launches, because stacks are slow to set up.
+    Warp warps[MAX_THREADS / WARP];
+    Barrier warpgroups[MAX_THREADS / WARPGROUP], whole;
+    Site awaited_site; // Of the threads that are at that barrier. Its line is zero if it is not aligned.
+    int votes[2];
+    unsigned char *shared;
+    dim3 index;
+};
+
 Fiber scheduler;
-Thread *threads[MAX_THREADS]; // Kept between launches, because stacks are slow to set up.
-Warp warps[MAX_THREADS / WARP];
-Barrier block_wide;
-Site awaited_site; // Of the threads that are at that barrier. Its line is zero if it is not aligned.
-int votes[2];
-unsigned running;
-unsigned char *shared;
+Block blocks[MAX_CLUSTER];
+Barrier cluster_wide;
+Block *block; // The running thread's.
+unsigned running, cluster_size;
 const std::function<void()> *current_kernel;
 bool reversed;
+
+Thread &running_thread() { return *block->threads[running]; }
 
 void thread_body() {
     for (;;) {
         (*current_kernel)();
-        Thread &self = *threads[running];
-        if (block_wide.arrived > 0 && awaited_site.line != 0)
+        Thread &self = running_thread();
+        if (block->whole.arrived > 0 && block->awaited_site.line != 0)
             fault(BARRIER_IN_A_BRANCH);
+        if (self.has_arrived)
+            fault("a thread exits between the two halves of a cluster's barrier");
         self.live = false;
         self.open_group.clear();
         self.closed_groups.clear();
-        block_wide.drop_out();
-        warps[running / WARP].barrier.drop_out();
+        for (Barrier *barrier : {&cluster_wide, &block->whole, &block->warpgroups[running / WARPGROUP],
+                                 &block->warps[running / WARP].barrier})
+            barrier->drop_out();
         self.fiber.pass_turn_to(scheduler);
     }
 }
@@ -99,7 +118,7 @@ bool step_warp(unsigned warp, unsigned thread_count) {
     bool moved = false;
     for (unsigned i = 0; i < WARP; i++) {
         running = warp * WARP + in_order(i, WARP);
-        Thread *thread = running < thread_count ? threads[running] : nullptr;
+        Thread *thread = running < thread_count ? block->threads[running] : nullptr;
         if (!thread || !thread->live || (thread->watched && *thread->watched == thread->seen))
             continue;
         thread->watched = nullptr;
@@ -110,20 +129,41 @@ bool step_warp(unsigned warp, unsigned thread_count) {
     return moved;
 }
 
-void run_block(unsigned thread_count) {
-    for (unsigned i = 0; i < thread_count; i++) {
-        if (!threads[i])
-            threads[i] = new Thread;
-        threads[i]->live = true;
-        block_wide.live++;
-        warps[i / WARP].barrier.live++;
-    }
+// Runs it as far as it can go without the rest of its cluster. Returns whether it moved.
+bool step_block(Block &next, unsigned thread_count) {
     const unsigned warp_count = (thread_count + WARP - 1) / WARP;
-    while (block_wide.live > 0) {
+    block = &next;
+    blockIdx = next.index;
+    for (bool has_moved = false;; has_moved = true) {
         bool moved = false;
         for (unsigned i = 0; i < warp_count; i++)
             while (step_warp(in_order(i, warp_count), thread_count))
                 moved = true;
+        if (!moved || next.whole.live == 0)
+            return has_moved || moved;
+    }
+}
+
+void start_block(Block &fresh, dim3 index, size_t shared_bytes) {
+    fresh.index = index;
+    std::memset(fresh.shared, 0xff, shared_bytes); // NaN in every floating-point format.
+    for (unsigned i = 0; i < volume(blockDim); i++) {
+        if (!fresh.threads[i])
+            fresh.threads[i] = new Thread;
+        fresh.threads[i]->live = true;
+        for (Barrier *barrier :
+             {&cluster_wide, &fresh.whole, &fresh.warpgroups[i / WARPGROUP], &fresh.warps[i / WARP].barrier})
+            barrier->live++;
+    }
+}
+
+void run_cluster(uint64_t number, size_t shared_bytes) {
+    for (unsigned rank = 0; rank < cluster_size; rank++)
+        start_block(blocks[rank], position(number * cluster_size + rank, gridDim), shared_bytes);
+    while (cluster_wide.live > 0) {
+        bool moved = false;
+        for (unsigned i = 0; i < cluster_size; i++)
+            moved |= step_block(blocks[in_order(i, cluster_size)], volume(blockDim));
         if (!moved)
             fault("deadlock: every thread of the block is waiting");
     }
@@ -131,26 +171,32 @@ void run_block(unsigned thread_count) {
 
 } // namespace
 
-const char *run_grid(const tilemark_device &device, dim3 grid, dim3 block, size_t shared_bytes,
-                     const std::function<void()> &kernel) {
-    if (volume(block) == 0 || volume(block) > MAX_THREADS || block.z > MAX_BLOCK_Z)
+const char *run_grid(const tilemark_device &device, dim3 grid, dim3 threads, size_t shared_bytes,
+                     const std::function<void()> &kernel, unsigned cluster) {
+    if (volume(threads) == 0 || volume(threads) > MAX_THREADS || threads.z > MAX_BLOCK_Z)
         return "invalid launch: the block is empty or too large";
     if (volume(grid) == 0 || grid.x > MAX_GRID_X || grid.y > MAX_GRID_YZ || grid.z > MAX_GRID_YZ)
         return "invalid launch: the grid is empty or too large";
-    void *memory = nullptr;
-    if (shared_bytes > device.shared_bytes || posix_memalign(&memory, SHARED_ALIGNMENT, shared_bytes) != 0)
-        return "invalid launch: too much shared memory";
+    if (cluster == 0 || cluster > MAX_CLUSTER || grid.x % cluster != 0)
+        return "invalid launch: the clusters are too large, or do not fill the grid";
 
-    shared = static_cast<unsigned char *>(memory);
+    // An allocation for each block lets AddressSanitizer see an access that strays from one.
+    std::vector<std::unique_ptr<void, void (*)(void *)>> memories;
+    for (unsigned rank = 0; rank < cluster; rank++) {
+        void *memory = nullptr;
+        if (shared_bytes > device.shared_bytes ||
+            posix_memalign(&memory, SHARED_ALIGNMENT, shared_bytes) != 0)
+            return "invalid launch: too much shared memory";
+        memories.emplace_back(memory, std::free);
+        blocks[rank].shared = static_cast<unsigned char *>(memory);
+    }
     current_kernel = &kernel;
     gridDim = grid;
-    blockDim = block;
-    for (uint64_t i = 0; i < volume(grid); i++) {
-        blockIdx = position(in_order(i, volume(grid)), grid);
-        std::memset(shared, 0xff, shared_bytes); // NaN in every floating-point format.
-        run_block(volume(block));
-    }
-    std::free(memory);
+    blockDim = threads;
+    cluster_size = cluster;
+    const uint64_t clusters = volume(grid) / cluster;
+    for (uint64_t i = 0; i < clusters; i++)
+        run_cluster(in_order(i, clusters), shared_bytes);
     return nullptr;
 }
 
@@ -165,25 +211,45 @@ void require_alignment(const void *address, size_t bytes) {
         fault("misaligned address");
 }
 
-unsigned char *shared_base() { return shared; }
+unsigned char *shared_base() { return block->shared; }
 int lane() { return static_cast<int>(running % WARP); }
+
+int cluster_rank() { return static_cast<int>(block - blocks); }
+
+void *in_block(const void *own, int rank) {
+    if (static_cast<unsigned>(rank) >= cluster_size || blocks[rank].whole.live == 0)
+        fault("an access to the shared memory of a block that is not running");
+    return blocks[rank].shared + (static_cast<const unsigned char *>(own) - block->shared);
+}
+
+void warpgroup_barrier() { block->warpgroups[running / WARPGROUP].wait(); }
+
+void arrive_at_cluster_barrier() {
+    running_thread().has_arrived = true;
+    running_thread().cluster_round = cluster_wide.arrive();
+}
+
+void wait_at_cluster_barrier() {
+    running_thread().has_arrived = false;
+    cluster_wide.wait_for_end_of(running_thread().cluster_round);
+}
 
 int block_barrier(bool vote, const Site *site) {
     const Site own = site ? *site : Site{"", 0};
-    if (block_wide.arrived == 0)
-        awaited_site = own;
-    if (own.line != awaited_site.line || std::strcmp(own.file, awaited_site.file) != 0)
+    if (block->whole.arrived == 0)
+        block->awaited_site = own;
+    if (own.line != block->awaited_site.line || std::strcmp(own.file, block->awaited_site.file) != 0)
         fault("threads of a block wait at different __syncthreads()");
-    if (site && block_wide.live != volume(blockDim))
+    if (site && block->whole.live != volume(blockDim))
         fault(BARRIER_IN_A_BRANCH);
-    int &tally = votes[block_wide.round % 2];
-    tally = (block_wide.arrived == 0 ? 0 : tally) + vote;
-    block_wide.wait();
+    int &tally = block->votes[block->whole.round % 2];
+    tally = (block->whole.arrived == 0 ? 0 : tally) + vote;
+    block->whole.wait();
     return tally;
 }
 
 const Offer *warp_exchange(const void *offer, size_t bytes) {
-    Warp &warp = warps[running / WARP];
+    Warp &warp = block->warps[running / WARP];
     Offer *offers = warp.offers[warp.barrier.round % 2];
     std::memcpy(offers[lane()].bytes, offer, bytes);
     warp.barrier.wait();
@@ -191,21 +257,21 @@ const Offer *warp_exchange(const void *offer, size_t bytes) {
 }
 
 void wait_for_change(const unsigned &word) {
-    Thread &self = *threads[running];
+    Thread &self = running_thread();
     self.watched = &word;
     self.seen = word;
     self.fiber.pass_turn_to(scheduler);
 }
 
-void defer(std::function<void()> work) { threads[running]->open_group.push_back(std::move(work)); }
+void defer(std::function<void()> work) { running_thread().open_group.push_back(std::move(work)); }
 
 void close_deferred_group() {
-    Thread &self = *threads[running];
+    Thread &self = running_thread();
     self.closed_groups.emplace_back().swap(self.open_group);
 }
 
 void finish_deferred_groups(size_t groups_left) {
-    for (auto &groups = threads[running]->closed_groups; groups.size() > groups_left; groups.pop_front())
+    for (auto &groups = running_thread().closed_groups; groups.size() > groups_left; groups.pop_front())
         for (const auto &work : groups.front())
             work();
 }

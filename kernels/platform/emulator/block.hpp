@@ -1,4 +1,4 @@
-// Runs a grid on the CPU: one block after another, with a block's threads as fibers.
+// Runs a grid on the CPU: one cluster of blocks after another, with their threads as fibers.
 #pragma once
 
 #include "tilemark.h"
@@ -18,8 +18,8 @@ namespace emulator {
 constexpr int WARP = 32;
 
 // Returns null, or the launch limit that was broken.
-const char *run_grid(const tilemark_device &device, dim3 grid, dim3 block, size_t shared_bytes,
-                     const std::function<void()> &kernel);
+const char *run_grid(const tilemark_device &device, dim3 grid, dim3 threads, size_t shared_bytes,
+                     const std::function<void()> &kernel, unsigned cluster = 1);
 
 // Ends the process, as an illegal access ends a CUDA context.
 [[noreturn]] void fault(const char *what);
@@ -31,6 +31,10 @@ void require_alignment(const void *address, size_t bytes);
 unsigned char *shared_base();
 int lane();
 
+// The same place in the shared memory of that block of the cluster. It is a fault if the block has ended.
+void *in_block(const void *own, int rank);
+int cluster_rank();
+
 // A place in the source.
 struct Site {
     const char *file;
@@ -40,6 +44,13 @@ struct Site {
 // Waits for the block's live threads. Returns how many of them voted true. With a site it is what PTX calls
 // an aligned barrier, and it is a fault unless every thread of the block waits at that site.
 int block_barrier(bool vote, const Site *site);
+
+// Waits for the live threads among these 128.
+void warpgroup_barrier();
+
+// The two halves of a barrier for the cluster's live threads.
+void arrive_at_cluster_barrier();
+void wait_at_cluster_barrier();
 
 // What one lane shows the others.
 struct Offer {

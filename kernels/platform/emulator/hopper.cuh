@@ -14,7 +14,7 @@ public:
         bytes = 0;
     }
     void arrive() { arrive_expecting(0); }
-    void arrive_in_block(int /*rank*/) { arrive(); }
+    void arrive_in_block(int rank) { static_cast<Mbarrier *>(emulator::in_block(this, rank))->arrive(); }
     void arrive_expecting(int more_bytes) {
         awaited--;
         count_bytes(-more_bytes);
@@ -43,20 +43,25 @@ inline void copy_bulk_async(void *to, const void *from, int bytes, Mbarrier &bar
     barrier.count_bytes(bytes);
 }
 
-// Blocks run one at a time, so each is a cluster of its own.
-constexpr int LARGEST_CLUSTER = 1;
-inline void sync_cluster() { sync_live_threads(); }
+inline void copy_word_async(void *to, const void *from) { std::memcpy(to, from, 4); }
+inline void arrive_after_copies(Mbarrier &barrier) { barrier.arrive(); }
+
+inline int cluster_rank() { return emulator::cluster_rank(); }
+inline void announce_to_cluster() { emulator::arrive_at_cluster_barrier(); }
+inline void wait_for_cluster() { emulator::wait_at_cluster_barrier(); }
+inline void sync_cluster() {
+    announce_to_cluster();
+    wait_for_cluster();
+}
+
+template <class T>
+void store_in_block(int rank, T *to, Vector<4, T> values) {
+    store_vector(static_cast<T *>(emulator::in_block(to, rank)), values);
+}
 
 constexpr int WARPGROUP = 128;
 
-inline void sync_warpgroup() {
-    static struct { unsigned arrived, round; } barriers[1024 / WARPGROUP];
-    auto &[arrived, round] = barriers[threadIdx.x / WARPGROUP];
-    if (++arrived % WARPGROUP == 0)
-        round++;
-    else
-        emulator::wait_for_change(round);
-}
+inline void sync_warpgroup() { emulator::warpgroup_barrier(); }
 
 template <int REGISTERS>
 void shrink_registers_to() {}
@@ -80,8 +85,8 @@ struct SharedOperand {
 };
 
 inline void fence_async_proxy() {}
-template <int N>
-void pin_registers(float (&/*d*/)[N]) {}
+template <class Sum, int N>
+void pin_registers(Sum (&/*d*/)[N]) {}
 inline void wgmma_fence() {}
 inline void wgmma_commit() { emulator::close_deferred_group(); }
 
@@ -93,18 +98,19 @@ void wgmma_wait() {
 
 // One thread's share of a product: its two rows of A against its lines of B, whose values come from b(line,
 // k).
-template <int DEPTH, class ValueOfB>
-void add_products(float *d, int lines, const float (&rows)[2][DEPTH], ValueOfB b, bool accumulate) {
+template <int DEPTH, class Sum, class ValueOfB>
+void add_products(Sum *d, int lines, const float (&rows)[2][DEPTH], ValueOfB b, bool accumulate,
+                  void (*keep)(Sum &, double) = emulator::keep) {
     for (int i = 0; i < lines / 4; i++) {
-        float *results = d + ptrdiff_t{4} * (i / 2) + i % 2;
+        Sum *results = d + ptrdiff_t{4} * (i / 2) + i % 2;
         double upper = accumulate ? results[0] : 0, lower = accumulate ? results[2] : 0;
         for (int k = 0; k < DEPTH; k++) {
             const double value = b(8 * (i / 2) + 2 * (emulator::lane() % 4) + i % 2, k);
             upper += rows[0][k] * value;
             lower += rows[1][k] * value;
         }
-        results[0] = emulator::truncated(upper);
-        results[2] = emulator::truncated(lower);
+        keep(results[0], upper);
+        keep(results[2], lower);
     }
 }
 

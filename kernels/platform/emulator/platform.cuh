@@ -89,8 +89,9 @@ constexpr unsigned PLATFORM_FLAGS = TILEMARK_EMULATED;
 template <class... Parameters>
 const char *launch(const tilemark_call &call, void (*kernel)(Parameters...), LaunchShape shape,
                    typename Exactly<Parameters>::Type... arguments) {
-    return emulator::run_grid(*call.device, shape.grid, shape.block, shape.shared_bytes,
-                              [&] { kernel(arguments...); });
+    return emulator::run_grid(
+        *call.device, shape.grid, shape.block, shape.shared_bytes, [&] { kernel(arguments...); },
+        shape.cluster);
 }
 
 inline const char *fill_bytes(const tilemark_call & /*call*/, void *memory, int value, size_t bytes) {

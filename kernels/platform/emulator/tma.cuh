@@ -7,65 +7,75 @@
 namespace emulator {
 
 // The hardware swizzles by address.
-template <class T>
-T &swizzled(T *unswizzled) {
-    const auto offset = reinterpret_cast<const unsigned char *>(unswizzled) - shared_base();
-    return *reinterpret_cast<T *>(shared_base() + (offset ^ (offset >> 7 & 7) << 4));
+inline unsigned char *swizzled(const void *unswizzled, int column_bytes = tilemark::SWIZZLE_BYTES) {
+    const auto offset = static_cast<const unsigned char *>(unswizzled) - shared_base();
+    return shared_base() + (offset ^ (offset >> 7 & (column_bytes / 16 - 1)) << 4);
 }
-
-template <class T>
-T as_loaded(T value) {
-    return value;
-}
-inline tilemark::Tf32 as_loaded(tilemark::Tf32 value) { return tilemark::round_to_tf32(value); }
 
 } // namespace emulator
 
 namespace tilemark {
 
-template <class T>
 class TensorMap {
 public:
-    const char *describe(const TmaMatrix<T> &described, int box_columns) {
+    const char *describe(const TmaMatrix &described, TmaBox shape) {
         matrix = described;
-        columns = box_columns;
-        const uintptr_t strides = (matrix.column_stride | matrix.entry_stride) * sizeof(T);
-        return (reinterpret_cast<uintptr_t>(matrix.data) | strides) % 16 == 0 ? nullptr
-                                                                              : "TMA needs aligned columns";
+        box = shape;
+        const uintptr_t strides = (matrix.column_stride | matrix.entry_stride) * matrix.value_bytes;
+        const bool is_aligned = (reinterpret_cast<uintptr_t>(matrix.data) | strides) % 16 == 0;
+        return is_aligned && box.columns <= 256 ? nullptr
+                                                : "TMA needs aligned columns, and at most 256 in a box";
     }
 
-    void load_async(void *to, TmaCoordinates from, Mbarrier &barrier, int /*blocks*/) const {
-        for_each_place(static_cast<T *>(to), from, [](T &in_box, const T *in_matrix) {
-            in_box = in_matrix ? emulator::as_loaded(*in_matrix) : T{};
+    void prefetch() const {}
+
+    void load_async(void *to, TmaCoordinates from, Mbarrier &barrier, int blocks) const {
+        const int bytes = box.column_bytes * box.columns;
+        std::memset(to, 0, bytes);
+        for_each_run(to, from, [&](unsigned char *in_box, const unsigned char *in_matrix, int length) {
+            std::memcpy(in_box, in_matrix, length);
+            for (int i = 0; matrix.rounds_to_tf32 && i < length / 4; i++)
+                reinterpret_cast<Tf32 *>(in_box)[i] = round_to_tf32(reinterpret_cast<Tf32 *>(in_box)[i]);
         });
-        barrier.count_bytes(SWIZZLE_BYTES * columns);
+        for (int i = 0; i < blocks; i++) {
+            const int rank = blocks == 1 ? cluster_rank() : i;
+            std::memmove(emulator::in_block(to, rank), to, bytes);
+            static_cast<Mbarrier *>(emulator::in_block(&barrier, rank))->count_bytes(bytes);
+        }
     }
 
     void store_async(TmaCoordinates to, const void *from) const {
         emulator::defer([map = *this, to, from] {
-            map.for_each_place(static_cast<const T *>(from), to, [](const T &in_box, T *in_matrix) {
-                if (in_matrix)
-                    *in_matrix = in_box;
+            map.for_each_run(from, to, [](const unsigned char *in_box, unsigned char *in_matrix, int length) {
+                std::memcpy(in_matrix, in_box, length);
             });
         });
     }
 
 private:
-    template <class Stored, class Visit>
-    void for_each_place(Stored *box, TmaCoordinates corner, Visit visit) const {
-        constexpr int ROWS = SWIZZLE_BYTES / sizeof(T);
-        emulator::require_alignment(box, 1024);
-        for (int i = 0; i < ROWS * columns; i++) {
-            const int row = corner.row + i % ROWS, column = corner.column + i / ROWS;
-            const TmaCoordinates size = matrix.size;
-            const bool inside = row < size.row && column < size.column && corner.entry < size.entry;
-            const int64_t place = row + column * matrix.column_stride + corner.entry * matrix.entry_stride;
-            visit(emulator::swizzled(box + i), inside ? const_cast<T *>(matrix.data) + place : nullptr);
-        }
+    // Calls visit(in the box, in the matrix, bytes) for what the matrix has of each 16-byte chunk.
+    template <class Visit>
+    void for_each_run(const void *start, TmaCoordinates corner, Visit visit) const {
+        emulator::require_alignment(start, 1024);
+        const TmaCoordinates size = matrix.size;
+        const int columns =
+            corner.entry < size.entry ? std::min(box.columns, size.column - corner.column) : 0;
+        const int64_t bytes =
+            std::min<int64_t>(box.column_bytes, int64_t{size.row - corner.row} * matrix.value_bytes);
+        for (int64_t column = 0; column < columns; column++)
+            for (int64_t byte = 0; byte < bytes; byte += 16) {
+                const int64_t first = corner.row + (corner.column + column) * matrix.column_stride +
+                                      corner.entry * matrix.entry_stride;
+                visit(emulator::swizzled(static_cast<const char *>(start) + column * box.column_bytes + byte,
+                                         box.column_bytes),
+                      static_cast<unsigned char *>(const_cast<void *>(matrix.data)) +
+                          first * matrix.value_bytes + byte,
+                      static_cast<int>(std::min<int64_t>(16, bytes - byte)));
+            }
     }
 
-    TmaMatrix<T> matrix;
-    int columns;
+    TmaMatrix matrix;
+    TmaBox box;
 };
 
 inline void commit_tma_stores() { emulator::close_deferred_group(); }
@@ -74,34 +84,17 @@ void wait_for_tma_stores() {
     emulator::finish_deferred_groups(PENDING);
 }
 
-template <bool ALONG_K>
-struct SwizzledOperand {
-    const void *start;
-
-    explicit SwizzledOperand(const void *first) : start(first) {}
-
-    template <class T>
-    float at(int line, int quarter, int k) const {
-        constexpr int DEPTH = SWIZZLE_BYTES / sizeof(T);
-        k += quarter * DEPTH / 4;
-        const int index = ALONG_K ? line * DEPTH + k : (line / DEPTH * DEPTH + k) * DEPTH + line % DEPTH;
-        return emulator::factor_of(emulator::swizzled(static_cast<const T *>(start) + index));
+template <bool TRANSPOSED>
+void store_matrices(void *place, Words pairs) {
+    using Pairs = Vector<8, uint16_t>;
+    const emulator::Offer *lanes = emulator::exchange(pairs);
+    const int matrix = emulator::lane() / 8, line = emulator::lane() % 8;
+    Pairs own;
+    for (int i = 0; i < 8; i++) {
+        const int row = TRANSPOSED ? i : line, column = TRANSPOSED ? line : i;
+        own[i] = emulator::bits_as<Pairs>(lanes[4 * row + column / 2])[2 * matrix + column % 2];
     }
-};
-
-template <class T, bool A_ALONG_K, bool B_ALONG_K>
-void wgmma_swizzled(float (&d)[128], SwizzledOperand<A_ALONG_K> a, SwizzledOperand<B_ALONG_K> b, int quarter,
-                    bool accumulate) {
-    constexpr int DEPTH = SWIZZLE_BYTES / sizeof(T) / 4;
-    defer_products<DEPTH>(
-        d, 256, [a, quarter](int line, int k) { return a.template at<T>(line, quarter, k); },
-        [b, quarter](int line, int k) { return b.template at<T>(line, quarter, k); }, accumulate);
-}
-
-inline void wgmma_swizzled(float (&d)[128], const float (&a)[4], SwizzledOperand<true> b, int quarter,
-                           bool accumulate) {
-    defer_tf32_products(
-        d, 256, a, [b, quarter](int line, int k) { return b.at<Tf32>(line, quarter, k); }, accumulate);
+    store_vector(static_cast<uint16_t *>(place), own);
 }
 
 } // namespace tilemark

@@ -1,0 +1,108 @@
+// What a launch of the wgmma kernel is handed, and where its blocks find their tiles and their memory.
+#pragma once
+
+#include "core/problem.cuh"
+#include "core/ring.cuh"
+#include "core/tile_scheduler.cuh"
+#include "gemm/wgmma/schedule.hpp"
+#include "tma.cuh"
+
+namespace tilemark::wgmma {
+
+// Values in one step along k.
+template <class T>
+constexpr int DEPTH = STEP_BYTES / sizeof(T);
+static_assert(STEP_BYTES == SWIZZLE_BYTES && DEPTH<E4m3> == SCALE_BLOCK);
+
+using StageRing = Ring<MOST_STAGES>;
+
+// A block's tile, over its split of k.
+struct Unit {
+    int row, column, entry;
+    int first_step, steps;
+    int result_entry; // Splits in the workspace count as entries.
+};
+
+template <class T>
+struct Job : Schedule {
+    // The format of C and the bias is known only at run time, which spares a kernel for each.
+    Gemm<T, Accumulator<T>> gemm;
+    tilemark_precision result;
+    TensorMap a_map, b_map, c_map;
+
+    template <class Place = unsigned char>
+    __device__ __forceinline__ Place *shared_at(int offset) const {
+        return reinterpret_cast<Place *>(&shared_memory<unsigned char>() + offset);
+    }
+    __device__ unsigned char *a_stage(int stage) const { return shared_at(stage * stage_bytes); }
+    __device__ unsigned char *b_stage(int stage) const {
+        return shared_at(stage * stage_bytes + a.lines * STEP_BYTES);
+    }
+    __device__ float *scales(int stage) const {
+        return shared_at<float>(scales_offset) + stage * stage_scales;
+    }
+    __device__ RingBarriers<MOST_STAGES> &barriers() const {
+        return *shared_at<RingBarriers<MOST_STAGES>>(barriers_offset);
+    }
+
+    __device__ int pair_size() const { return grid.pair_rows * grid.pair_columns; }
+
+    // Whether it is A that has a scale for each line in a block of k, where B has one for 128 lines.
+    __device__ bool scales_each_row() const { return gemm.a_scales.line_shift == 0; }
+
+    // A block takes every gridDim.x-th, from its own number on.
+    __device__ __forceinline__ Unit unit(unsigned index) const {
+        constexpr int BAND = 8; // Pairs are about square, and so then are the tiles in progress.
+        const unsigned together = grid.splits * pair_size(), per_entry = grid.rows * grid.columns;
+        const int member = static_cast<int>(index % together), split = grid.splits > 1 ? member : 0;
+        const int entry = static_cast<int>(index / together / per_entry);
+        const TilePosition at =
+            tile_position<BAND>(static_cast<int>(index / together % per_entry), grid.rows, grid.columns);
+        return {(grid.pair_rows > 1 ? 2 * at.row + member : at.row) * rows,
+                (grid.pair_columns > 1 ? 2 * at.column + member : at.column) * columns,
+                entry,
+                split * grid.split_steps,
+                least(grid.split_steps, grid.steps - split * grid.split_steps),
+                sums_in_cluster ? entry : entry * grid.splits + split};
+    }
+
+    // Calls visit(Result{}).
+    template <class Visit>
+    __device__ __forceinline__ void with_result_type(Visit visit) const {
+        if constexpr (IS_FP8<T> || std::is_same_v<T, BFloat>)
+            if (result == TILEMARK_BF16)
+                return visit(BFloat{});
+        if constexpr (IS_FP8<T> || std::is_same_v<T, Half>)
+            if (result == TILEMARK_F16)
+                return visit(Half{});
+        visit(Accumulator<T>{});
+    }
+
+    template <class Result>
+    __device__ __forceinline__ Gemm<Result> results() const {
+        const auto &c = gemm.c;
+        const auto &bias = gemm.bias;
+        // clang-format off
+        return {{}, {}, {reinterpret_cast<Result *>(c.data), c.row_stride, c.column_stride, c.entry_stride},
+                gemm.m, gemm.n, 0, gemm.epilogue, 1,
+                {reinterpret_cast<const Result *>(bias.data), bias.row_stride, bias.column_stride, bias.first}};
+        // clang-format on
+    }
+};
+
+// A consumer thread's place in its warpgroup's strips: rows `row` and `row + 8`, in pairs of columns 8 apart.
+struct Seat {
+    int consumer, thread, row, column;
+
+    // The shuffle tells the compiler that this is the same across the warp, as the descriptors must be.
+    __device__ Seat()
+        : consumer(__shfl_sync(WHOLE_WARP, static_cast<int>(threadIdx.x) / WARPGROUP, 0)),
+          thread(static_cast<int>(threadIdx.x) % WARPGROUP), row(thread / 32 * 16 + thread % 32 / 4),
+          column(thread % 4 * 2) {}
+
+    // The place of the thread's sum i, from its first.
+    static __device__ constexpr int row_of(int i) { return i / 2 % 2 * 8; }
+    static __device__ constexpr int column_of(int i) { return i / 4 * 8 + i % 2; }
+};
+
+} // namespace tilemark::wgmma

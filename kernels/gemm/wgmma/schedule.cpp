@@ -1,0 +1,124 @@
+// Divides a GEMM among blocks, and lays out their shared memory.
+#include "gemm/wgmma/schedule.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tilemark::wgmma {
+namespace {
+
+constexpr int BARRIER_BYTES = 512, BOX_ALIGNMENT = 1024;
+constexpr int MOST_WORKSPACE_SPLITS = 256, MOST_SLOTS = 8;
+
+int steps_over(int64_t length, int step) { return static_cast<int>((length + step - 1) / step); }
+int input_bytes(const Signature &gemm) { return static_cast<int>(FORMATS[gemm.input].bytes); }
+
+// Across k a box is square, so the last may reach past the tile.
+Loading loading_of(bool along_k, int lines, int sharers, const Signature &gemm) {
+    const int box_lines = along_k ? lines / sharers : STEP_BYTES / input_bytes(gemm);
+    return {along_k, steps_over(lines, box_lines) * box_lines, box_lines, sharers};
+}
+
+int least_outgoing_bytes(const Schedule &made, int piece_bytes) {
+    const int fragments = made.strips * made.columns / FRAGMENT_COLUMNS, splits = made.grid.splits;
+    const int bytes = made.by_tma            ? 2 * piece_bytes
+                      : made.sums_in_cluster ? steps_over(fragments, splits) * splits * FRAGMENT_BYTES
+                                             : std::min(fragments, PIECE_FRAGMENTS) * FRAGMENT_BYTES;
+    return steps_over(bytes, BOX_ALIGNMENT) * BOX_ALIGNMENT;
+}
+
+// Stages come first, and what they leave lets more results wait for TMA.
+void lay_out(Schedule &made, const Signature &gemm, int budget) {
+    const int piece_bytes = STRIP_ROWS * PIECE_COLUMNS * static_cast<int>(FORMATS[gemm.result].bytes);
+    const int terms_bytes =
+        made.consumers * (has_scales(gemm.input) ? sizeof(Terms<float, true>) : sizeof(Terms<float, false>));
+    made.stage_bytes = (made.a.lines + made.b.lines) * STEP_BYTES;
+    made.stage_scales = made.block_scaled ? std::max(made.rows, made.columns) + 4 : 0;
+    made.outgoing_bytes = least_outgoing_bytes(made, piece_bytes);
+
+    const int with_scales = made.stage_bytes + 4 * made.stage_scales;
+    int spare = budget - BARRIER_BYTES - terms_bytes - made.consumers * made.outgoing_bytes;
+    const int64_t own_steps = int64_t{made.grid.split_steps} * steps_over(made.grid.units, made.blocks);
+    made.stages = static_cast<int>(std::min<int64_t>({spare / with_scales, MOST_STAGES, own_steps}));
+    if (const char *e = getenv("X_STAGES"))
+        made.stages = std::min(made.stages, atoi(e));
+    spare -= made.stages * with_scales;
+    if (made.by_tma) {
+        const int pieces = made.strips * steps_over(made.columns, PIECE_COLUMNS);
+        made.slots =
+            std::clamp(std::min(2 + spare / made.consumers / piece_bytes, pieces + 1), 2, MOST_SLOTS);
+        made.outgoing_bytes = made.slots * piece_bytes;
+    }
+    made.outgoing_offset = made.stages * made.stage_bytes;
+    made.scales_offset = made.outgoing_offset + made.consumers * made.outgoing_bytes;
+    made.terms_offset = made.scales_offset + made.stages * 4 * made.stage_scales;
+    made.barriers_offset = made.terms_offset + terms_bytes;
+    made.shared_bytes = made.barriers_offset + BARRIER_BYTES;
+}
+
+} // namespace
+
+Grid grid_of(const Method &method, const Signature &gemm, int multiprocessors) {
+    const Tile &tile = method.tile;
+    const bool pairs = method.division == Division::PAIRS;
+    Grid grid{};
+    grid.pair_rows = pairs && tile.columns >= tile.rows ? 2 : 1;
+    grid.pair_columns = pairs && tile.columns < tile.rows ? 2 : 1;
+    grid.rows = steps_over(gemm.m, grid.pair_rows * tile.rows);
+    grid.columns = steps_over(gemm.n, grid.pair_columns * tile.columns);
+    grid.steps = grid.split_steps = steps_over(int64_t{gemm.k} * input_bytes(gemm), STEP_BYTES);
+    grid.units = int64_t{pairs ? 2 : 1} * grid.rows * grid.columns * gemm.batch;
+    grid.splits = 1;
+    const int wanted = method.fill * multiprocessors / 100;
+    if (2 * grid.units <= wanted) {
+        const int most =
+            method.division == Division::CLUSTER_SPLITS ? MOST_CLUSTER_SPLITS : MOST_WORKSPACE_SPLITS;
+        grid.split_steps = steps_over(grid.steps, std::min(wanted / static_cast<int>(grid.units), most));
+        grid.splits = steps_over(grid.steps, grid.split_steps);
+        grid.units *= grid.splits;
+    }
+    return grid;
+}
+
+// A row-major C leaves in whole pieces. A narrow tile is not worth TMA's latency.
+bool stores_by_tma(const Method &method, const Signature &gemm) {
+    const int64_t length = gemm.c.row_major ? gemm.n : gemm.m;
+    const int columns = method.tile.columns;
+    if (getenv("X_NO_TMA"))
+        return false;
+    return method.division <= Division::PAIRS && !gemm.reads_result && gemm.c.aligned &&
+           length * FORMATS[gemm.result].bytes % 16 == 0 && columns >= PIECE_COLUMNS &&
+           (!gemm.c.row_major || columns % PIECE_COLUMNS == 0);
+}
+
+Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark_device &device) {
+    const Tile &tile = method.tile;
+    Schedule made{};
+    made.rows = tile.rows;
+    made.columns = tile.columns;
+    made.consumers = tile.consumers();
+    made.strips = tile.strips();
+    made.grid = grid_of(method, gemm, device.multiprocessors);
+    made.sums_in_cluster = method.division == Division::CLUSTER_SPLITS;
+    made.cluster = made.sums_in_cluster ? made.grid.splits : made.grid.pair_rows * made.grid.pair_columns;
+    const int resident = std::max(device.multiprocessors / made.cluster, 1) * made.cluster;
+    made.blocks = static_cast<int>(made.grid.splits > 1 ? made.grid.units
+                                                        : std::min<int64_t>(made.grid.units, resident));
+    made.by_tma = stores_by_tma(method, gemm);
+    made.c_row_major = gemm.c.row_major;
+    made.block_scaled = gemm.block_scaled;
+    made.a = loading_of(gemm.a.row_major, tile.rows, made.grid.pair_columns, gemm);
+    made.b = loading_of(!gemm.b.row_major, tile.columns, made.grid.pair_rows, gemm);
+
+    // Each block takes 1 KiB more than it asks for.
+    const int whole = static_cast<int>(device.shared_bytes), half = (whole - 1024) / 2;
+    bool small = tile.is_compact() && made.grid.splits > 2;
+    if (const char *e = getenv("X_HALF"))
+        small = tile.is_compact() && atoi(e);
+    lay_out(made, gemm, small || made.blocks > device.multiprocessors ? half : whole);
+    if (!small && made.blocks <= device.multiprocessors)
+        made.shared_bytes = std::max(made.shared_bytes, half + 1024);
+    return made;
+}
+
+} // namespace tilemark::wgmma
