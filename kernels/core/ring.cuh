@@ -52,10 +52,11 @@ public:
             barriers.drained[place].arrive();
     }
 
-    __device__ void report_drained_to_cluster(int blocks) {
+    // The same to that many blocks of the cluster, from that rank on.
+    __device__ void report_drained_to(int first, int blocks) {
         __syncwarp();
         if (const int lane = static_cast<int>(threadIdx.x % 32); lane < blocks)
-            barriers.drained[place].arrive_in_block(lane);
+            barriers.drained[place].arrive_in_block(first + lane);
     }
 
     __device__ void advance(int stages = 1) {

@@ -46,6 +46,7 @@ struct Job : Schedule {
     }
 
     __device__ int pair_size() const { return grid.pair_rows * grid.pair_columns; }
+    __device__ int first_partner() const { return sums_in_cluster ? cluster_rank() : 0; }
 
     // Whether it is A that has a scale for each line in a block of k, where B has one for 128 lines.
     __device__ bool scales_each_row() const { return gemm.a_scales.line_shift == 0; }

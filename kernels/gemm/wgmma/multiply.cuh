@@ -53,7 +53,7 @@ __device__ __forceinline__ void sum_steps(const Job<T> &job, const Seat &seat, S
         ring.wait_until_filled();
         multiply_strip<T, COLUMNS, A_ALONG_K, B_ALONG_K>(sums, job.a_stage(ring.stage()) + own_strip,
                                                          job.b_stage(ring.stage()), seat, step > 0);
-        ring.report_drained_to_cluster(job.pair_size());
+        ring.report_drained_to(job.first_partner(), job.pair_size());
     }
 }
 
@@ -85,7 +85,7 @@ __device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &s
                                                    job.b_stage(ring.stage()), seat, false);
             pin_registers(part);
             if (!SCALES_EACH_COLUMN && strip == STRIPS - 1)
-                ring.report_drained_to_cluster(job.pair_size());
+                ring.report_drained_to(job.first_partner(), job.pair_size());
 #pragma unroll
             for (int i = 0; i < PER_STRIP; i++) {
                 const float scale = SCALES_EACH_COLUMN
@@ -95,7 +95,7 @@ __device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &s
             }
         }
         if (SCALES_EACH_COLUMN)
-            ring.report_drained_to_cluster(job.pair_size());
+            ring.report_drained_to(job.first_partner(), job.pair_size());
     }
 }
 
