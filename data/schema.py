@@ -67,7 +67,7 @@ def whole(least: int, pattern: str) -> Json:
     return number_or_text({"type": "integer", "minimum": least, "maximum": LARGEST_WHOLE}, pattern)
 
 
-def word(words: list[str], pattern: str) -> Json:
+def word(words: list[Any], pattern: str) -> Json:
     return {"anyOf": [{"enum": words}, text(pattern)]}
 
 
@@ -107,7 +107,8 @@ def key_schema(key: Json) -> Json:
     if key["kind"] == "shape":
         return shapes(2, 3)
     if key["kind"] == "word":
-        return one_or_list(word(key["words"], spellings(*key["words"], *key.get("synonyms", []))))
+        truths = [False, True, 0, 1] if "true" in key["words"] else []
+        return one_or_list(word([*truths, *key["words"]], spellings(*key["words"], *key.get("synonyms", []))))
     if key["kind"] == "scalar":
         return one_or_list(number_or_text({"type": "number"}, COMPLEX))
     size = expression(UNSIGNED) if key["name"] == "block_size" else expression()

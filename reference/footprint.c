@@ -4,10 +4,6 @@
 // Each line of A's block scales starts at a multiple of this.
 enum { SCALE_PITCH_STEP = 4 };
 
-bool is_stored_by_rows(const tilemark_problem *problem, operand which) {
-    return problem->layout == TILEMARK_ROW_MAJOR && which != OPERAND_SCALE_A && which != OPERAND_SCALE_B;
-}
-
 footprint footprint_of(const tilemark_problem *problem, operand which) {
     const shape size = operations[problem->op].shape_of(problem, which);
     const bool by_rows = is_stored_by_rows(problem, which);
@@ -46,15 +42,6 @@ bool overlaps_itself(footprint size) {
         far = near, near = nearer;
     }
     return near.strides < size.entries && near.pitches < size.lines;
-}
-
-int64_t tight_leading_dimension(const tilemark_problem *problem, operand which) {
-    const int64_t length = footprint_of(problem, which).length;
-    return length > 1 ? length : 1;
-}
-
-int64_t leading_dimension(const tilemark_problem *problem, operand which) {
-    return which == OPERAND_A ? problem->lda : which == OPERAND_B ? problem->ldb : problem->ldc;
 }
 
 int64_t usual_stride(const tilemark_problem *problem, operand which) {

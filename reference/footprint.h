@@ -11,23 +11,14 @@ typedef struct footprint {
 
 footprint footprint_of(const tilemark_problem *problem, operand which);
 
-// Whether a line is a row.
-bool is_stored_by_rows(const tilemark_problem *problem, operand which);
-
 // From its first element to its last. It is a double, because it may be far more than any machine has.
 double span_of(footprint size);
 
 // Whether two of its entries have an element in common.
 bool overlaps_itself(footprint size);
 
-// ---- Of BLAS's three matrices ----
-
-// The smallest leading dimension that BLAS allows for the operand, in the problem's layout.
-int64_t tight_leading_dimension(const tilemark_problem *problem, operand which);
-int64_t leading_dimension(const tilemark_problem *problem, operand which);
-
-// Each entry follows the last. A padded batch has a spare line between them, so that its stride does not
-// follow from its sizes.
+// For A, B and C: each entry follows the last. A padded batch has a spare line between them, so that its
+// stride does not follow from its sizes.
 int64_t usual_stride(const tilemark_problem *problem, operand which);
 tilemark_problem with_usual_strides(tilemark_problem problem);
 

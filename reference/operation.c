@@ -67,6 +67,20 @@ const precision *operand_precision(const tilemark_problem *problem, operand whic
     return &precisions[is_blas_matrix(which) ? problem->precision : TILEMARK_F32];
 }
 
+bool is_stored_by_rows(const tilemark_problem *problem, operand which) {
+    return problem->layout == TILEMARK_ROW_MAJOR && which != OPERAND_SCALE_A && which != OPERAND_SCALE_B;
+}
+
+int64_t tight_leading_dimension(const tilemark_problem *problem, operand which) {
+    shape stored = operations[problem->op].shape_of(problem, which);
+    int64_t length = is_stored_by_rows(problem, which) ? stored.columns : stored.rows;
+    return length > 1 ? length : 1;
+}
+
+int64_t leading_dimension(const tilemark_problem *problem, operand which) {
+    return which == OPERAND_A ? problem->lda : which == OPERAND_B ? problem->ldb : problem->ldc;
+}
+
 double problem_flops(const tilemark_problem *problem) {
     int parts = precisions[problem->precision].parts;
     return operations[problem->op].flops(problem) * parts * parts * (double)problem->batch;

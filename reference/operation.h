@@ -39,5 +39,14 @@ extern const int operation_count;
 bool has_operand(const tilemark_problem *problem, operand which);
 const precision *operand_precision(const tilemark_problem *problem, operand which);
 
+// Whether its lines, whose elements are neighbours in memory, are rows.
+bool is_stored_by_rows(const tilemark_problem *problem, operand which);
+
+// The smallest leading dimension that BLAS allows for the operand, in the problem's layout.
+int64_t tight_leading_dimension(const tilemark_problem *problem, operand which);
+
+// Of A, B or C.
+int64_t leading_dimension(const tilemark_problem *problem, operand which);
+
 // The whole problem's nominal flops, whatever a kernel does inside.
 double problem_flops(const tilemark_problem *problem);

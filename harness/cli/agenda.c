@@ -56,7 +56,8 @@ exit_code read_suite(const options *given, variant_list catalog, suite *cases, e
         notice(format("no config has a %s case, so -f gives that operation to every case",
                       join(cases->imposed, " or ")));
     if (cases->left_out)
-        notice("cases are left out where the precision does not suit their scalars, scale or output");
+        notice("the cases with an output, a scale, a fraction or a complex scalar are left out where their "
+               "precision cannot take it");
     return EXIT_PASSED;
 }
 

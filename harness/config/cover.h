@@ -28,3 +28,5 @@ const cover *make_cover(tilemark_op op, const bool is_set[RESOLVED_KEY_COUNT], i
 
 // Sets its keys as in the case of that index, once the others are set. A leading dimension gets its padding.
 void apply_cover(const cover *self, size_t index, test_case *test);
+// The rest, once the leading dimensions are resolved.
+void apply_cover_strides(const cover *self, size_t index, test_case *test);

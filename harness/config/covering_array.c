@@ -28,7 +28,8 @@ typedef struct builder {
 } builder;
 
 static int levels_now(const builder *self, int which) {
-    return self->factors[which].restrictions & self->restrictions ? 1 : self->factors[which].levels;
+    const covering_factor *factor = &self->factors[which];
+    return factor->restrictions & self->restrictions ? 1 + factor->kept_levels : factor->levels;
 }
 
 static void list_tuples(builder *self, tuple partial, int size, int first) {

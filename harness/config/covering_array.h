@@ -10,7 +10,8 @@ typedef struct covering_factor {
     int levels;
     int masking_level;     // Hides what the other factors do, so its rows count only towards its own
                            // combinations.
-    unsigned restrictions; // Under any of these it has only its first level.
+    unsigned restrictions; // Under any of these it has only its first level,
+    int kept_levels;       // and this many more.
 } covering_factor;
 
 typedef struct covering_row {

@@ -196,6 +196,8 @@ exit_code grid_case(const grid *from, size_t index, test_case *test, bool *is_le
             set_key(test, KEY_LDA + i,
                     (key_value){.whole = tight_leading_dimension(&test->problem, (operand)i) + padding});
     }
+    if (from->cover)
+        apply_cover_strides(from->cover, index % stride, test);
     resolve_case(test);
 
     const case_fault fault = find_case_fault(test, axis_of(from, KEY_SCALE));

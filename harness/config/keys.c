@@ -42,6 +42,9 @@ enum { GEMM = 1 << TILEMARK_GEMM, TRSM = 1 << TILEMARK_TRSM };
     .restricted_by = RESTRICTS_SIZES
 // Tight, out of line with any vector, and in line with most.
 #define PADDING_PROBES .probes = "0|1 3|8 16", .restricted_by = RESTRICTS_PLACEMENT
+// The kinds of stride in cover.c.
+#define STRIDE_PROBES                                                                                        \
+    .probes = "0|1|2|3", .restricted_by = RESTRICTS_EXTRAS | RESTRICTS_PLACEMENT | RESTRICTS_BATCHES
 
 const case_key case_keys[KEY_COUNT] = {
     [KEY_OP] = {"op", KIND_WORD, FIELD(problem.op), .help = "the operation; also -f", .word = op_word},
@@ -78,19 +81,21 @@ const case_key case_keys[KEY_COUNT] = {
                       .restricted_by = RESTRICTS_PLACEMENT, .only = GEMM},
     [KEY_BATCH] = {"batch", KIND_WHOLE, FIELD(problem.batch), .help = "problems in one strided call",
                    .restricted_by = RESTRICTS_BATCHES, .initial = 1},
-    [KEY_DATA] = {"data", KIND_WORD, FIELD(data), .help = "data pattern", .word = pattern_word},
+    [KEY_DATA] = {"data", KIND_WORD, FIELD(data), .help = "data pattern", .word = pattern_word,
+                  .restricted_by = RESTRICTS_EXTRAS},
     [KEY_OUTPUT] = {"output", KIND_WORD, FIELD(problem.output), .help = "format of C", .only = GEMM,
-                    .word = output_word},
+                    .word = output_word, .probes = "default|f32|f16", .restricted_by = RESTRICTS_EXTRAS},
     [KEY_SCALE] = {"scale", KIND_WORD, FIELD(problem.scale), .help = "what each of FP8's scales serves",
-                   .only = GEMM, .words = {"tensor", "line", "block"}},
+                   .only = GEMM, .words = {"tensor", "line", "block"}, .restricted_by = RESTRICTS_EXTRAS},
     [KEY_BIAS] = {"bias", KIND_WORD, FIELD(problem.has_bias),
                   .help = "add a vector to each column of C (row-major: row)", .only = GEMM,
-                  .words = {"false", "true"}},
+                  .words = {"false", "true"}, .restricted_by = RESTRICTS_EXTRAS},
     [KEY_STRIDE_A] = {"stride_a", KIND_WHOLE, FIELD(problem.stride_a),
-                      .help = "elements from one A of a batch to the next; 0 shares it"},
-    [KEY_STRIDE_B] = {"stride_b", KIND_WHOLE, FIELD(problem.stride_b), .help = "the same for B"},
+                      .help = "elements from one A of a batch to the next; 0 shares it", STRIDE_PROBES},
+    [KEY_STRIDE_B] = {"stride_b", KIND_WHOLE, FIELD(problem.stride_b), .help = "the same for B",
+                      STRIDE_PROBES},
     [KEY_STRIDE_C] = {"stride_c", KIND_WHOLE, FIELD(problem.stride_c),
-                      .help = "the same for C, whose entries must not overlap", .only = GEMM},
+                      .help = "the same for C, whose entries must not overlap", .only = GEMM, STRIDE_PROBES},
     [KEY_SIZE] = {"size", KIND_WHOLE, .help = "m, n and k, all equal", .stands_for = KEY_M},
     [KEY_SHAPES] = {"shapes", KIND_SHAPE, .help = "m, n and k together", .stands_for = KEY_M},
     [KEY_PAD] = {"pad", KIND_WHOLE, .help = "added to each tight leading dimension", .stands_for = KEY_LDA},
@@ -110,7 +115,7 @@ static const struct {
     {KEY_PRECISION, KEY_PRECISION, "bf16", "bfloat16"},
     {KEY_PRECISION, KEY_PRECISION, "c32", "cf32,complex float,complex single,c"},
     {KEY_PRECISION, KEY_PRECISION, "c64", "cf64,complex double,double complex,z"},
-    {KEY_PRECISION, KEY_PRECISION, "e4m3", "fp8,f8,fp8 e4m3,e4m3fn,float8 e4m3fn"},
+    {KEY_PRECISION, KEY_PRECISION, "e4m3", "fp8,fp8 e4m3,e4m3fn,float8 e4m3fn"},
     {KEY_PRECISION, KEY_PRECISION, "e5m2", "fp8 e5m2,float8 e5m2"},
     {KEY_PRECISION, KEY_PRECISION, "i8", "int8,s8"},
     {KEY_OUTPUT, KEY_OUTPUT, "f32", "fp32,float,float32,single"},
@@ -223,11 +228,12 @@ static bool at_default(const test_case *test, key_id key) {
     return value.whole == case_keys[key].initial;
 }
 
-// A usual stride can be beyond the range of a key.
+// A case that earlier releases could write has the row that they wrote.
 bool is_recorded(const test_case *test, key_id key) {
-    if (key == KEY_SCALE)
-        return precisions[test->problem.precision].has_scales && key_applies(key, test->problem.op);
-    return key_applies(key, test->problem.op) && (key < KEY_STRIDE_A || !at_default(test, key));
+    const precision *type = &precisions[test->problem.precision];
+    const bool is_telling = (key == KEY_OUTPUT && type->bytes == 1) || (key == KEY_SCALE && type->has_scales);
+    return key_applies(key, test->problem.op) &&
+           (key < FIRST_EXTRA_KEY || is_telling || !at_default(test, key));
 }
 
 // ---- Text ----

@@ -29,7 +29,9 @@ typedef enum key_id {
     KEY_OFFSET_C,
     KEY_BATCH,
     KEY_DATA,
-    KEY_OUTPUT,
+    // What BLAS's own calls have no argument for.
+    FIRST_EXTRA_KEY,
+    KEY_OUTPUT = FIRST_EXTRA_KEY,
     KEY_SCALE,
     KEY_BIAS,
     KEY_STRIDE_A,
@@ -55,7 +57,8 @@ typedef enum restriction {
     RESTRICTS_SIZES = 1 << 1,
     RESTRICTS_PLACEMENT = 1 << 2,
     RESTRICTS_BATCHES = 1 << 3,
-    ALL_RESTRICTIONS = (1 << 4) - 1
+    ALL_BLAS_RESTRICTIONS = (1 << 4) - 1,
+    RESTRICTS_EXTRAS = 1 << 4 // The extra keys, and the data patterns for two factors.
 } restriction;
 
 typedef struct case_key {

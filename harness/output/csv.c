@@ -38,7 +38,7 @@ static void write_record(FILE *out, string_list columns, const cJSON *object) {
 
 static string_list result_columns(void) {
     string_list columns = split("case,variant,status", ",");
-    for (key_id key = 0; key < KEY_OUTPUT; key++)
+    for (key_id key = 0; key < FIRST_EXTRA_KEY; key++)
         APPEND(columns, case_keys[key].name);
     for (size_t i = 0; i < row_field_count; i++) {
         APPEND(columns, row_fields[i].name);
@@ -46,7 +46,7 @@ static string_list result_columns(void) {
         if (strcmp(row_fields[i].name, "throttle_reasons") == 0)
             APPEND(columns, "device");
     }
-    for (key_id key = KEY_OUTPUT; key < RESOLVED_KEY_COUNT; key++)
+    for (key_id key = FIRST_EXTRA_KEY; key < RESOLVED_KEY_COUNT; key++)
         APPEND(columns, case_keys[key].name);
     return columns;
 }

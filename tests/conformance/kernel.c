@@ -20,7 +20,8 @@ typedef struct view {
 
 static view view_of(const tilemark_problem *p, const void *base, int64_t first, int64_t ld,
                     tilemark_trans trans) {
-    const precision *type = &precisions[p->precision];
+    const precision *type =
+        p->op == TILEMARK_GEMM && base == p->c ? result_precision(p) : &precisions[p->precision];
     const bool by_columns = (p->layout == TILEMARK_COL_MAJOR) == (trans == TILEMARK_NO_TRANS);
     return (view){(char *)base + first * (int64_t)type->bytes, type, by_columns ? 1 : ld, by_columns ? ld : 1,
                   trans == TILEMARK_CONJ_TRANS};
@@ -82,6 +83,41 @@ static number *unpacked(view of, int64_t rows, int64_t depth, int64_t row_period
     return lines;
 }
 
+// As tilemark.h places them. A line is a row of op(A), or a column of op(B).
+static double scale_of(const tilemark_problem *p, bool of_a, int64_t line, int64_t l, slip made) {
+    const float *scales = of_a ? p->scale_a : p->scale_b;
+    const int64_t blocks = (p->k + PANEL - 1) / PANEL,
+                  pitch = made == SCALES_TIGHT_PITCH ? blocks : (blocks + 3) / 4 * 4;
+    const int64_t block =
+        l / PANEL - (made == SCALES_LAST_BLOCK_WHOLE && l >= PANEL && l / PANEL == p->k / PANEL);
+    if (!scales || p->scale != TILEMARK_SCALE_BLOCK)
+        return scales ? scales[p->scale == TILEMARK_SCALE_LINE ? line : 0] : 1;
+    return scales[of_a ? line / PANEL * pitch + block : block * p->n + line];
+}
+
+static void dequantise(const tilemark_problem *p, bool of_a, number *lines, int64_t k, slip made) {
+    for (int64_t at = 0; at < (of_a ? p->m : p->n) * k && precisions[p->precision].bytes == 1; at++)
+        lines[at] = made == UNSIGNED_BYTES ? (uint8_t)(int)creal(lines[at])
+                                           : creal(lines[at]) * scale_of(p, of_a, at / k, at % k, made);
+}
+
+static number bias_of(const tilemark_problem *p, int64_t entry, int64_t row, int64_t column, slip made) {
+    if (!p->has_bias || (made == BIAS_NEEDS_PRODUCT && (p->k == 0 || is_zero(p->alpha))))
+        return 0;
+    const bool by_rows = p->layout == TILEMARK_ROW_MAJOR && made != BIAS_BY_LAYOUT_OF_COLUMNS;
+    const int64_t index = (by_rows ? column : row) + (made == BIAS_FOR_EACH_ENTRY && entry > 0);
+    const number value = load((view){(char *)p->bias, result_precision(p), 1, 0, false},
+                              made == BIAS_WRAPS_AT_128 ? index % 128 : index, 0);
+    return made == BIAS_TIMES_ALPHA ? p->alpha.real * value : value;
+}
+
+static double integer_result(const tilemark_problem *p, double sum, double old, double bias, slip made) {
+    const long double exact = (long double)p->alpha.real * sum + (long double)p->beta.real * old + bias;
+    if (made == FINISHES_IN_FLOAT)
+        return (float)exact;
+    return made == CLAMPS_INTEGERS ? (double)exact : (int32_t)(uint32_t)(int64_t)exact;
+}
+
 static void multiply(const tilemark_problem *p, int64_t entry, slip made) {
     const view c = view_of(p, p->c, entry * p->stride_c, p->ldc, TILEMARK_NO_TRANS);
     const bool is_real = c.type->parts == 1;
@@ -92,9 +128,18 @@ static void multiply(const tilemark_problem *p, int64_t entry, slip made) {
                          made == DEPTH_WRAPS_AT_256 ? 256 : INT32_MAX),
            *b = unpacked(flipped(view_of(p, p->b, entry * p->stride_b, p->ldb, p->transb)), p->n, k,
                          made == COLUMN_WRAPS_AT_256 ? 256 : INT32_MAX, INT32_MAX);
+    if (made != SCALES_FIRST_ENTRY || entry == 0)
+        dequantise(p, true, a, k, made);
+    dequantise(p, false, b, k, made);
     for (int64_t at = 0; at < p->m * p->n; at++) {
         const int64_t i = at % p->m, j = at / p->m;
-        number sum = product(is_real, alpha, dot(is_real, a + i * k, b + j * k, k, made));
+        const number terms = dot(is_real, a + i * k, b + j * k, k, made),
+                     bias = bias_of(p, entry, i, j, made);
+        if (is_integer(c.type)) {
+            store(c, i, j, integer_result(p, creal(terms), creal(load(c, i, j)), creal(bias), made), made);
+            continue;
+        }
+        number sum = product(is_real, alpha, terms);
         number added = beta != 0 || made == READS_C ? product(is_real, beta, load(c, i, j)) : 0;
         if (made == SCALES_C_BY_ALPHA && alpha != 0)
             added = product(is_real, alpha, added);
@@ -102,7 +147,12 @@ static void multiply(const tilemark_problem *p, int64_t entry, slip made) {
             added = product(is_real, beta, added);
         if (made == ROUNDS_BEFORE_ADDING)
             sum = rounded_to(c.type->stored, creal(sum));
-        store(c, i, j, sum + added, made);
+        if (made == SCALES_ADDEND && k > 0)
+            added *= scale_of(p, true, i, 0, made);
+        sum += added;
+        if (made == BIAS_AFTER_ROUNDING || made == ROUNDS_TO_USUAL_RESULT)
+            sum = rounded_to(precisions[precisions[p->precision].result].stored, creal(sum));
+        store(c, i, j, sum + bias, made);
     }
     free(a);
     free(b);

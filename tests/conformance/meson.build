@@ -1,4 +1,4 @@
-faulty_plugin = shared_module('faulty_plugin', 'kernel.c', 'plugin.c', dependencies: reference_dep)
+faulty_plugin = shared_module('faulty_plugin', 'kernel.c', 'mistakes.c', 'plugin.c', dependencies: reference_dep)
 test('conformance', python, args: files('test_conformance.py'), depends: [tilemark, faulty_plugin], timeout: 900,
      priority: 1, suite: 'conformance',
      env: harness_environment + {'TILEMARK_TEST_PLUGIN': faulty_plugin.full_path(),

@@ -26,7 +26,21 @@ typedef enum slip {
     ALPHA_IN_FIRST_PANEL,
     ALPHA_AT_EACH_STEP,
     UPDATES_ONE_PANEL,
-    ALWAYS_FORWARDS
+    ALWAYS_FORWARDS,
+    BIAS_BY_LAYOUT_OF_COLUMNS,
+    BIAS_TIMES_ALPHA,
+    BIAS_AFTER_ROUNDING,
+    BIAS_FOR_EACH_ENTRY,
+    BIAS_NEEDS_PRODUCT,
+    BIAS_WRAPS_AT_128,
+    ROUNDS_TO_USUAL_RESULT,
+    SCALES_TIGHT_PITCH,
+    SCALES_LAST_BLOCK_WHOLE,
+    SCALES_FIRST_ENTRY,
+    SCALES_ADDEND,
+    UNSIGNED_BYTES,
+    FINISHES_IN_FLOAT,
+    CLAMPS_INTEGERS
 } slip;
 
 typedef struct mistake {
@@ -38,9 +52,13 @@ typedef struct mistake {
     unsigned takes_only;
 } mistake;
 
+extern const mistake mistakes[];
+extern const size_t mistake_count;
+
 // What a simple kernel may insist on.
 enum { ROWS = 1, COLUMNS = 2, NO_TRANSPOSES = 4, MULTIPLES = 8, TIGHT = 16, ONE_MATRIX = 32 };
 enum { MULTIPLES_OF_32 = 64, MULTIPLES_OF_256 = 128, TRANSPOSES_ONLY_A = 256 };
 enum { PLAIN = ROWS | NO_TRANSPOSES | TIGHT | ONE_MATRIX, TUTORIAL = PLAIN | MULTIPLES };
+enum { LINEAR_LAYER = COLUMNS | TRANSPOSES_ONLY_A | MULTIPLES | TIGHT | ONE_MATRIX };
 
 void compute(const tilemark_problem *p, slip made);

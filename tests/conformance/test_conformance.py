@@ -8,7 +8,8 @@ from collections import defaultdict
 
 from support import PLUGIN, PROGRAM, ProgramTest
 
-PRECISIONS = {"gemm": ["f32", "f64", "tf32", "f16", "bf16", "c32", "c64"], "trsm": ["f32", "f64", "c32", "c64"]}
+PRECISIONS = {"gemm": ["f32", "f64", "tf32", "f16", "bf16", "c32", "c64", "e4m3", "e5m2", "i8"],
+              "trsm": ["f32", "f64", "c32", "c64"]}
 PATTERNS = ["uniform", "normal", "positive", "integer", "wide", "special"]
 SIZES, SCALARS, PADS = ["multiple", "tiny", "small", "large"], ["0", "1", "other"], ["tight", "odd", "aligned"]
 SHARED = {"m": SIZES, "n": SIZES, "transa": "NTC", "alpha": SCALARS, "lda": PADS, "ldb": PADS,
@@ -18,6 +19,7 @@ LEVELS = {
              "data": PATTERNS},
     "trsm": {**SHARED, "side": "LR", "uplo": "LU", "diag": "NU", "data": [*PATTERNS, "cholesky"]},
 }
+EXTRAS = {"output", "scale", "bias", "stride_a", "stride_b", "stride_c"}
 RESTRICTIONS = [{"transa": "N", "transb": "N"}, dict.fromkeys("mnk", "multiple")]
 
 
@@ -43,6 +45,17 @@ def level(row, key):
     return value > (key == "batch") if isinstance(value, int) else value
 
 
+def is_plain(row):
+    return not any(f"/{key}=" in row["case"] for key in EXTRAS) and row["data"] in [*PATTERNS, "cholesky"]
+
+
+def extra_level(row, key):
+    if not key.startswith("stride"):
+        return row.get(key, "default")
+    stride, ld = row.get(key), row["ld" + key[-1]]
+    return "usual" if stride is None else "shared" if stride == 0 else "interleaved" if stride < ld else "gap"
+
+
 class Conformance(ProgramTest):
     def rows(self, *flags, exits):
         self.run_on_host("conformance --json r.json", "--plugin", PLUGIN, *flags, exits=exits)
@@ -58,7 +71,7 @@ class Conformance(ProgramTest):
         groups = defaultdict(list)
         # With no GPU, nothing runs, and the result lists the cases.
         rows = self.rows("--variant", "cublas", exits=4)
-        for row in rows:
+        for row in filter(is_plain, rows):
             groups[row["op"], row["precision"], row["layout"]].append({k: level(row, k) for k in LEVELS[row["op"]]})
         self.assertEqual(set(groups), {(op, precision, layout) for op, precisions in PRECISIONS.items()
                                        for precision in precisions for layout in ("col", "row")})
@@ -69,10 +82,27 @@ class Conformance(ProgramTest):
                                    {**LEVELS[op], **{key: [value] for key, value in only.items()}})
         for op, levels in LEVELS.items():
             unknown = {key for row in rows if row["op"] == op for key in row} - set(levels)
-            self.assertEqual(unknown, {"case", "op", "precision", "layout", "variant", "peer", "status", "reason"})
+            self.assertEqual(unknown - EXTRAS, {"case", "op", "precision", "layout", "variant", "peer", "status", "reason"})
             for key in set("mnk") & set(levels):
                 self.assertLess({15, 17, 31, 33, 63, 65, 127, 129, 255, 257, 511, 512, 513},
                                 {row[key] for row in rows if row["op"] == op and row["precision"] == "f32"})
+
+    def test_each_extra_meets_every_value_of_each_other_key(self):
+        rows = [row for row in self.rows("--variant", "cublas", "-f", "gemm", exits=4) if row["layout"] == "row"]
+        strides = ["usual", "gap", "interleaved"]
+        for precision in PRECISIONS["gemm"]:
+            extras = {"bias": ["default", True], "data": [*PATTERNS, "decaying", "graded", "constant"],
+                      "stride_a": [*strides, "shared"], "stride_b": [*strides, "shared"], "stride_c": strides}
+            if precision in ("e4m3", "e5m2"):
+                extras.update(output=["bf16", "f16", "f32"], scale=["tensor", "line", "block"])
+            elif precision in ("f16", "bf16"):
+                extras.update(output=["default", "f32"])
+            others = {key: LEVELS["gemm"][key] for key in ("m", "n", "k", "transa", "transb", "beta", "offset_c")}
+            cases = [{**{key: level(row, key) for key in others}, **{key: extra_level(row, key) for key in extras}}
+                     for row in rows if row["precision"] == precision and row["alpha"] != 0]
+            for one, other in itertools.combinations({**extras, **others}.items(), 2):
+                met = {(case[one[0]], case[other[0]]) for case in cases}
+                self.assertEqual(set(itertools.product(one[1], other[1])) - met, set(), (precision, one[0], other[0]))
 
     def test_it_catches_every_faulty_kernel(self):
         listing = self.tilemark("list", "--plugin", PLUGIN).stdout

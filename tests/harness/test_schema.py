@@ -122,9 +122,11 @@ class Schema(ProgramTest):
         self.assertIn("precision", words)
         for key, known in words.items():
             defaults = {"op": "gemm", "size": 8}
-            self.check({"defaults": {**defaults, key: known}, "cases": [{}]}, valid=True, read=True)
+            # A cover leaves out the precisions that a word does not suit.
+            cover = {"cover": 1} if key in ("output", "scale") else {}
+            self.check({"defaults": {**defaults, key: known}, "cases": [cover]}, valid=True, read=True)
             self.assertEqual(self.listed_by_the_reader({"defaults": {**defaults, key: "zzzzzzzz"}, "cases": [{}]}),
-                             set(known))
+                             {word for word in known if isinstance(word, str)})
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ static void run_as_a_newcomer(tilemark_problem problem) {
         fail_msg("%s", (char *)failure);
 }
 
-// The harness never makes these strides: every entry shares one A, and the results are stacked in one matrix.
+// Every entry shares one A, and the results are stacked in one matrix.
 static void expect_a_shared_operand_and_stacked_results(tilemark_precision which, int size, int batch) {
     const size_t count = (size_t)size * size;
     const array a = random_array(which, count), b = random_array(which, count * batch),
@@ -255,7 +255,8 @@ static void a_bad_argument_is_named(void **state) {
                                   .b = memory,
                                   .c = memory};
     const tilemark_scalar i = {0, 1};
-    REFUSED(op, 2), REFUSED(precision, 7), REFUSED(layout, 101), REFUSED(transa, 'N'), REFUSED(transb, 3);
+    REFUSED(op, 2), REFUSED(precision, TILEMARK_I32), REFUSED(precision, 11), REFUSED(layout, 101),
+        REFUSED(transa, 'N'), REFUSED(transb, 3);
     REFUSED(m, -1), REFUSED(n, INT64_C(1) << 31), REFUSED(k, -1), REFUSED(alpha, i), REFUSED(beta, i);
     REFUSED(lda, 1), REFUSED(ldb, 3), REFUSED(ldc, 1), REFUSED(batch, 0);
     REFUSED(stride_a, -8), REFUSED(stride_b, -8), REFUSED(stride_c, 1);
@@ -263,6 +264,16 @@ static void a_bad_argument_is_named(void **state) {
     REFUSED(lda, INT64_MAX), REFUSED(ldb, INT64_C(1) << 37), REFUSED(ldc, INT64_C(1) << 37);
     REFUSED(a, NULL), REFUSED(b, NULL), REFUSED(c, NULL);
     REFUSED(a, memory + 2), REFUSED(b, memory + 1), REFUSED(c, memory + 3);
+    const float *floats = (const float *)memory, *astray = (const float *)(memory + 2);
+    REFUSED(output, 5), REFUSED(output, TILEMARK_OUTPUT_BF16), REFUSED(scale, TILEMARK_SCALE_LINE);
+    REFUSED(scale_a, floats), REFUSED(scale_b, floats), REFUSED(bias, memory);
+    good.precision = TILEMARK_I8;
+    const tilemark_scalar half = {0.5, 0}, huge = {0x1p31, 0};
+    REFUSED(alpha, half), REFUSED(beta, huge), REFUSED(output, TILEMARK_OUTPUT_F32), REFUSED(c, memory + 2);
+    good.precision = TILEMARK_E4M3, good.output = TILEMARK_OUTPUT_F32, good.has_bias = 1, good.bias = memory;
+    REFUSED(scale, 3), REFUSED(scale_a, astray), REFUSED(scale_b, astray),
+        REFUSED(output, TILEMARK_OUTPUT_I32);
+    REFUSED(bias, NULL), REFUSED(bias, memory + 2), REFUSED(c, memory + 2);
     good.transa = TILEMARK_TRANS;
     REFUSED(lda, 3);
     good.layout = TILEMARK_ROW_MAJOR;
@@ -279,6 +290,7 @@ static void a_bad_argument_is_named(void **state) {
                               .stride_b = 6,
                               .a = memory,
                               .b = memory};
+    REFUSED(has_bias, 1), REFUSED(output, TILEMARK_OUTPUT_F32);
     REFUSED(precision, TILEMARK_F16), REFUSED(side, 2), REFUSED(uplo, 2), REFUSED(diag, 2);
     REFUSED(lda, 2), REFUSED(ldb, 1), REFUSED(stride_b, 0), REFUSED(stride_b, 2), REFUSED(a, NULL),
         REFUSED(b, NULL);
@@ -287,6 +299,44 @@ static void a_bad_argument_is_named(void **state) {
     assert_int_equal(tilemark_run(NULL, &good), TILEMARK_BAD_ARGUMENT);
     assert_int_equal(tilemark_run(&(tilemark_context){.workspace = memory + 16}, &good),
                      TILEMARK_BAD_ARGUMENT);
+}
+
+static void results_are_refused_just_where_two_share_an_element(void **state) {
+    (void)state;
+    enum { PLACES = 160 };
+    for (int i = 0; i < 3 * 4 * 3 * 9 * 30; i++) {
+        tilemark_problem p = {
+            .m = 1 + i % 3, .n = 1 + i / 3 % 4, .batch = 2 + i / 12 % 3, .lda = 3, .ldb = 1};
+        p.ldc = p.m + i / 36 % 9, p.stride_c = i / 324;
+        char writes[PLACES] = {0};
+        bool overlaps = false;
+        for (int64_t at = 0; at < p.m * p.n * p.batch; at++)
+            overlaps |= writes[at % p.m + at / p.m % p.n * p.ldc + at / p.m / p.n * p.stride_c]++;
+        assert_int_equal(tilemark_workspace(&context, &p),
+                         overlaps ? TILEMARK_BAD_ARGUMENT : TILEMARK_SUCCESS);
+    }
+}
+
+// A's scales are left out, and so are 1.
+static void fp8_takes_its_scales_and_a_bias_in_the_format_of_the_result(void **state) {
+    (void)state;
+    enum { M = 20, N = 12, K = 48 };
+    const array a = random_array(TILEMARK_E4M3, (size_t)M * K),
+                b = random_array(TILEMARK_E4M3, (size_t)K * N), scales = random_array(TILEMARK_F32, N),
+                bias = random_array(TILEMARK_F16, M), c = random_array(TILEMARK_F16, (size_t)M * N);
+    // clang-format off
+    const tilemark_problem problem = {
+        .precision = TILEMARK_E4M3, .output = TILEMARK_OUTPUT_F16, .m = M, .n = N, .k = K, .alpha = two, .batch = 1,
+        .a = a.on_device, .lda = M, .b = b.on_device, .ldb = K, .c = c.on_device, .ldc = M,
+        .scale = TILEMARK_SCALE_LINE, .scale_b = scales.on_device, .has_bias = 1, .bias = bias.on_device};
+    // clang-format on
+    assert_int_equal(tilemark_run(&context, &problem), TILEMARK_SUCCESS);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, M, N, K, 2, a.values, M, b.values, K, 0, c.values,
+                M);
+    for (size_t i = 0; i < c.count; i++)
+        c.values[i] = c.values[i] * scales.values[i / M] + bias.values[i % M];
+    expect_and_release(a), expect_and_release(b), expect_and_release(c);
+    expect_and_release(scales), expect_and_release(bias);
 }
 
 static void a_larger_problem_is_taken_while_its_new_members_are_zero(void **state) {
@@ -331,6 +381,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_product_is_refused_as_too_large_or_keeps_to_the_workspace_promised),
         cmocka_unit_test(operands_that_are_not_read_may_be_null),
         cmocka_unit_test(a_bad_argument_is_named),
+        cmocka_unit_test(results_are_refused_just_where_two_share_an_element),
+        cmocka_unit_test(fp8_takes_its_scales_and_a_bias_in_the_format_of_the_result),
         cmocka_unit_test(a_larger_problem_is_taken_while_its_new_members_are_zero),
         cmocka_unit_test(calls_work_again_after_the_device_is_reset),
     };

@@ -76,8 +76,16 @@ void compute(const tilemark_problem *problem, void *const *operands, float *answ
         (problem->op == TILEMARK_GEMM ? multiply : solve)(problem, operands, entry, answer);
 }
 
+dataset tight_dataset(tilemark_problem problem, pattern_id data, uint64_t seed) {
+    problem.lda = tight_leading_dimension(&problem, OPERAND_A);
+    problem.ldb = tight_leading_dimension(&problem, OPERAND_B);
+    problem.ldc = tight_leading_dimension(&problem, OPERAND_C);
+    problem = with_usual_strides(problem);
+    return dataset_for(&problem, data, seed);
+}
+
 bench open_bench(tilemark_problem problem, pattern_id data, bool fast) {
-    const dataset wanted = dataset_for(&problem, data, 1);
+    const dataset wanted = tight_dataset(problem, data, 1);
     bench made = {.memory = aligned_alloc(64, (size_t)checker_bytes(&wanted, fast)),
                   .answer =
                       calloc(element_count(&problem, operations[problem.op].output) + 1, sizeof(float))};

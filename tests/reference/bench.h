@@ -18,6 +18,9 @@ typedef struct bench {
 tilemark_problem gemm(int64_t m, int64_t n, int64_t k);
 tilemark_problem trsm(int64_t m, int64_t n);
 
+// With tight leading dimensions and the usual strides.
+dataset tight_dataset(tilemark_problem problem, pattern_id data, uint64_t seed);
+
 bench open_bench(tilemark_problem problem, pattern_id data, bool fast);
 void close_bench(bench *self);
 assessment judge(bench *self);
@@ -31,5 +34,6 @@ float *element_of(const tilemark_problem *problem, operand which, void *memory, 
 size_t element_count(const tilemark_problem *problem, operand which);
 
 int run_data_tests(void);
+int run_extra_tests(void);
 int run_judging_tests(void);
 int run_precision_tests(void);

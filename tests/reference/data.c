@@ -92,7 +92,7 @@ static void data_depend_on_the_seed_and_differ_between_operands_and_matrices(voi
     assert_memory_not_equal(a, values_of(&first, OPERAND_B), bytes);
     assert_memory_not_equal(a, a + bytes / sizeof *a, bytes);
 
-    const dataset reseeded = dataset_for(&problem, PATTERN_UNIFORM, 2);
+    const dataset reseeded = tight_dataset(problem, PATTERN_UNIFORM, 2);
     checker_open(&second.checker, &reseeded, false, second.memory);
     assert_memory_not_equal(a, values_of(&second, OPERAND_A), bytes);
     close_bench(&first);

@@ -224,7 +224,7 @@ static void new_inputs_have_a_new_answer_within_the_same_limit(void **state) {
 static void new_inputs_depend_on_their_key_and_not_on_those_before(void **state) {
     (void)state;
     for (int data = 0; data < pattern_count; data++) {
-        const tilemark_problem problem = oriented(ORIENTATIONS - 1 - data);
+        const tilemark_problem problem = oriented(patterns[data].gemm_only ? 0 : ORIENTATIONS - 1 - data);
         bench direct = open_bench(problem, data, false), roundabout = open_bench(problem, data, false);
         redraw_inputs(&direct, SEED_INPUTS, 7);
         redraw_inputs(&roundabout, SEED_INPUTS, 9);

@@ -1,2 +1,2 @@
-test('reference', executable('test_reference', 'main.c', 'bench.c', 'data.c', 'judging.c', 'precisions.c',
+test('reference', executable('test_reference', 'main.c', 'bench.c', 'data.c', 'extras.c', 'judging.c', 'precisions.c',
                              dependencies: [reference_dep, cmocka_dep]), timeout: 300)

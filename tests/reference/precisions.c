@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include "limit.h"
+#include "oracle.h"
 #include "random.h"
 
 #include <complex.h>
@@ -11,7 +12,7 @@
 // ---- Formats ----
 
 static uint16_t code_of(tilemark_precision type, double value) {
-    uint16_t code;
+    uint16_t code = 0;
     precisions[type].stored->store(&code, &value, 1);
     return code;
 }
@@ -41,6 +42,26 @@ static void sixteen_bit_codes_are_the_standard_ones(void **state) {
     assert_true(code_of(TILEMARK_BF16, DBL_MAX) == 0x7F80);
 }
 
+static void eight_bit_codes_are_the_standard_ones(void **state) {
+    (void)state;
+    const struct {
+        tilemark_precision type;
+        uint16_t code;
+        double value;
+    } known[] = {
+        {TILEMARK_E4M3, 0x38, 1},     {TILEMARK_E4M3, 0xC2, -2.5},    {TILEMARK_E4M3, 0x78, 256},
+        {TILEMARK_E4M3, 0x7E, 448},   {TILEMARK_E4M3, 0x01, 0x1p-9},  {TILEMARK_E5M2, 0x3C, 1},
+        {TILEMARK_E5M2, 0x7B, 57344}, {TILEMARK_E5M2, 0x01, 0x1p-16}, {TILEMARK_E5M2, 0xFC, -INFINITY},
+        {TILEMARK_I8, 0x80, -128},    {TILEMARK_I8, 0x7F, 127}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        assert_int_equal(code_of(known[i].type, known[i].value), known[i].code);
+        assert_true(value_of(known[i].type, known[i].code) == known[i].value);
+    }
+    assert_true(isnan(value_of(TILEMARK_E4M3, 0x7F)) && code_of(TILEMARK_E4M3, NAN) == 0x7F);
+    assert_true(code_of(TILEMARK_E4M3, 479) == 0x7E && code_of(TILEMARK_E4M3, -INFINITY) == 0xFE);
+    assert_true(code_of(TILEMARK_I8, 1e9) == 0x7F && code_of(TILEMARK_I8, NAN) == 0x80);
+}
+
 static void storing_rounds_to_the_nearest_and_ties_to_even(void **state) {
     (void)state;
     for (tilemark_precision type = TILEMARK_F16; type <= TILEMARK_BF16; type++) {
@@ -54,9 +75,9 @@ static void storing_rounds_to_the_nearest_and_ties_to_even(void **state) {
     }
 }
 
-static void poison_is_nan_in_every_precision(void **state) {
+static void poison_is_nan_in_every_floating_point_precision(void **state) {
     (void)state;
-    for (int type = 0; type < precision_count; type++) {
+    for (int type = 0; type < TILEMARK_I8; type++) {
         const number_format *format = precisions[type].stored;
         const uint32_t words[] = {format->poison, format->poison, format->poison, format->poison};
         double values[2];
@@ -92,12 +113,12 @@ static void work_out(product *self, int64_t depth) {
 
 static product open_product(tilemark_precision type, tilemark_problem problem, pattern_id data, bool fast) {
     problem.precision = type;
-    const dataset wanted = dataset_for(&problem, data, 1);
+    const dataset wanted = tight_dataset(problem, data, 1);
     product made = {.memory = aligned_alloc(64, (size_t)checker_bytes(&wanted, fast))};
     checker_open(&made.checker, &wanted, fast, made.memory);
-    made.a = stored_matrix(&problem, OPERAND_A, made.checker.data.operands[OPERAND_A]);
-    made.b = stored_matrix(&problem, OPERAND_B, made.checker.data.operands[OPERAND_B]);
     made.answer = stored_matrix(&problem, OPERAND_C, made.checker.staging);
+    const equation of = gemm_oracle.equation_for(&made.checker.data, &made.answer);
+    made.a = of.left, made.b = of.right;
     work_out(&made, problem.k);
     return made;
 }
@@ -139,7 +160,7 @@ static void long_positive_sums_stay_within_f16(void **state) {
 // GCC 12.2 compiles a pair of casts to float and back to nothing.
 static void scalars_are_rounded_to_the_accumulator(void **state) {
     (void)state;
-    for (int type = 0; type < precision_count; type++) {
+    for (int type = 0; type < TILEMARK_I8; type++) {
         const tilemark_scalar held = rounded_scalar(&precisions[type], (tilemark_scalar){1.3, -0.7});
         if (type == TILEMARK_F64 || type == TILEMARK_C64)
             assert_true(held.real == 1.3 && held.imag == -0.7);
@@ -193,13 +214,27 @@ static double limit_of(tilemark_precision type, pattern_id data) {
 
 static void only_tensor_precisions_are_allowed_truncation(void **state) {
     (void)state;
-    for (int type = 0; type < precision_count; type++) {
+    for (int type = 0; type < TILEMARK_E4M3; type++) {
         const bool truncates = type == TILEMARK_TF32 || type == TILEMARK_F16 || type == TILEMARK_BF16;
         assert_true(limit_of(type, PATTERN_UNIFORM) == (truncates ? 26 : 16));
         assert_true(limit_of(type, PATTERN_NORMAL) == (truncates ? 46 : 36));
         assert_true(limit_of(type, PATTERN_POSITIVE) == (truncates ? 136 : 36));
         assert_true(limit_of(type, PATTERN_INTEGER) == 0);
     }
+}
+
+static void the_other_limits_are_those_of_the_manual(void **state) {
+    (void)state;
+    assert_true(limit_of(TILEMARK_F32, PATTERN_CONSTANT) == 136 &&
+                limit_of(TILEMARK_C32, PATTERN_CONSTANT) == 236);
+    assert_true(limit_of(TILEMARK_F16, PATTERN_CONSTANT) == 236 &&
+                limit_of(TILEMARK_F64, PATTERN_GRADED) == 36);
+    assert_true(limit_of(TILEMARK_F32, PATTERN_DECAYING) == 36 + 400 / 256.0);
+    assert_true(limit_of(TILEMARK_E4M3, PATTERN_POSITIVE) == 136 + 80 * 1024);
+    assert_in_range(limit_of(TILEMARK_E5M2, PATTERN_UNIFORM), 2495, 2496);
+    assert_true(limit_of(TILEMARK_E4M3, PATTERN_INTEGER) == 0);
+    for (int data = 0; data < pattern_count; data++)
+        assert_true(limit_of(TILEMARK_I8, data) == 0);
 }
 
 static void a_narrow_result_may_round_once(void **state) {
@@ -238,9 +273,10 @@ static void the_fast_check_finds_one_wrong_element_in_every_precision(void **sta
     (void)state;
     enum { ROWS = 300, COLUMNS = 200, DEPTH = 9 };
     for (int type = 0; type < precision_count; type++) {
-        const precision *of = &precisions[type];
-        // A test ratio of 100, or 64 units in the last place of a narrow result of 1.
-        const double error = has_narrow_result(of)
+        const precision *of = &precisions[precisions[type].result];
+        // A test ratio of 100, 64 units in the last place of a narrow result of 1, or the least integer.
+        const double error = is_integer(of) ? 1
+                             : has_narrow_result(of)
                                  ? 64 * epsilon(of->stored)
                                  : 100 * epsilon(of->stored) * DEPTH / 4 * of->parts * of->parts;
         product made = open_product(type, gemm(ROWS, COLUMNS, DEPTH), PATTERN_UNIFORM, true);
@@ -265,13 +301,15 @@ int run_precision_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sixteen_bit_codes_are_the_standard_ones),
         cmocka_unit_test(storing_rounds_to_the_nearest_and_ties_to_even),
-        cmocka_unit_test(poison_is_nan_in_every_precision),
+        cmocka_unit_test(eight_bit_codes_are_the_standard_ones),
+        cmocka_unit_test(poison_is_nan_in_every_floating_point_precision),
         cmocka_unit_test(tf32_factors_have_eleven_digits),
         cmocka_unit_test(long_positive_sums_stay_within_f16),
         cmocka_unit_test(scalars_are_rounded_to_the_accumulator),
         cmocka_unit_test(a_huge_scalar_is_declined_before_it_can_blind_the_check),
         cmocka_unit_test(every_pattern_passes_a_right_answer_and_fails_a_lost_term),
         cmocka_unit_test(only_tensor_precisions_are_allowed_truncation),
+        cmocka_unit_test(the_other_limits_are_those_of_the_manual),
         cmocka_unit_test(a_narrow_result_may_round_once),
         cmocka_unit_test(f16_overflows_where_a_right_sum_could),
         cmocka_unit_test(long_double_settles_a_near_miss_in_f64),

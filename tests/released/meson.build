@@ -3,8 +3,11 @@
 
 released_include = include_directories('e569aa8')
 released_plugin = shared_module('released_plugin', 'e569aa8/host_plugin.c', include_directories: released_include)
-test('released files', python, args: files('test_files.py'), depends: [tilemark, released_plugin], timeout: 120,
+rebuilt_plugin = shared_module('rebuilt_plugin', 'e569aa8/host_plugin.c', include_directories: kernels_include)
+test('released files', python, args: files('test_files.py'), depends: [tilemark, released_plugin, rebuilt_plugin],
+     timeout: 120,
      env: harness_environment + {'TILEMARK_TEST_PLUGIN': released_plugin.full_path(),
+                                 'TILEMARK_REBUILT_PLUGIN': rebuilt_plugin.full_path(),
                                  'PYTHONPATH': meson.project_source_root() / 'tests/harness'})
 
 # Without a GPU, the library's own functions stand in front of OpenBLAS. Only they see today's header.

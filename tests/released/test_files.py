@@ -1,6 +1,7 @@
 """A released config, result and plug-in work as they did."""
 
 import json
+import os
 import unittest
 from pathlib import Path
 
@@ -34,6 +35,12 @@ class Released(ProgramTest):
                          "--beta", 0.5, "--plugin", PLUGIN, "--variant", "loops", "--json", "out.json")
         own = [row for row in self.load("out.json")["rows"] if row["variant"] == "loops"]
         self.assertEqual([(row["status"], row["time_us"] > 0) for row in own], [("pass", True)] * 16)
+
+    def test_the_plugin_is_skipped_on_what_it_cannot_know_even_if_it_is_rebuilt(self):
+        for plugin in (PLUGIN, os.path.abspath(os.environ["TILEMARK_REBUILT_PLUGIN"])):
+            self.run_on_host("-f gemm --size 9 --precision f32,e4m3 --bias false,true --batch 2 --stride-a 0 --no-peer",
+                             "--plugin", plugin, "--variant", "loops", "--json", "out.json", says="takes a bias")
+            self.assertEqual([row["status"] for row in self.load("out.json")["rows"]], ["pass", *["skipped"] * 3])
 
 
 if __name__ == "__main__":

@@ -127,6 +127,7 @@ static void what_cannot_run_is_skipped_with_the_reason(void **state) {
 
     test = gemm_case(INT32_MAX, INT32_MAX, INT32_MAX);
     test.problem.batch = INT32_MAX;
+    pad_case(&test, 0);
     assert_runs_as(host, peer, test, ROW_SKIPPED, "GiB of host memory");
     test = gemm_case(1, 1 << 20, 1);
     test.problem.ldc = INT32_MAX;

@@ -60,13 +60,21 @@ static void peaks_agree_with_the_data_sheets(void **state) {
     const device_facts l40s = {.device = l40.device, .name = "NVIDIA L40S", .clock_mhz = 2520};
     assert_true(is_near(peak_gflops(&l40, TILEMARK_UNIT_TENSOR_F16, TILEMARK_F16), 181050));
     assert_true(is_near(peak_gflops(&l40s, TILEMARK_UNIT_TENSOR_TF32, TILEMARK_TF32), 183000));
+
+    assert_true(is_near(peak_gflops(&t4, TILEMARK_UNIT_TENSOR_I8, TILEMARK_I8), 130000));
+    assert_true(is_near(peak_gflops(&a100, TILEMARK_UNIT_TENSOR_I8, TILEMARK_I8), 624000));
+    assert_true(is_near(peak_gflops(&l40s, TILEMARK_UNIT_TENSOR_F8, TILEMARK_E4M3), 733000));
+    assert_true(is_near(peak_gflops(&rtx4090, TILEMARK_UNIT_TENSOR_F8, TILEMARK_E4M3), 330300));
+    assert_true(is_near(peak_gflops(&rtx4090, TILEMARK_UNIT_TENSOR_I8, TILEMARK_I8), 660600));
+    assert_true(isnan(peak_gflops(&a100, TILEMARK_UNIT_TENSOR_F8, TILEMARK_E4M3)));
+    assert_true(ceiling_gflops(&h100, TILEMARK_E5M2) == 2 * ceiling_gflops(&h100, TILEMARK_BF16));
 }
 
 static void an_unknown_gpu_or_unit_has_no_peak(void **state) {
     (void)state;
     const device_facts future = gpu(130, 200, 2000), t4 = gpu(75, 40, 1590);
     assert_true(isnan(peak_gflops(&future, TILEMARK_UNIT_CORES, TILEMARK_F32)) &&
-                isnan(ceiling_gflops(&future)));
+                isnan(ceiling_gflops(&future, TILEMARK_F32)));
     assert_true(isnan(peak_gflops(&t4, TILEMARK_UNIT_TENSOR_TF32, TILEMARK_TF32)));
     assert_true(isnan(peak_gflops(&t4, TILEMARK_UNIT_UNKNOWN, TILEMARK_F32)));
 
@@ -153,6 +161,7 @@ static void a_job_lasts_as_long_as_what_will_really_run(void **state) {
     const test_case small = gemm_case(64, 64, 64), large = gemm_case(8192, 8192, 8192);
     test_case batched = small, declined = large;
     batched.problem.batch = 4096;
+    pad_case(&batched, 0);
     declined.problem.precision = TILEMARK_F16;
     assert_true(expected_s(small, 1, plain) < expected_s(small, 3, plain));
     assert_true(expected_s(small, 3, plain) < expected_s(batched, 1, plain));

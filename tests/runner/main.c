@@ -24,7 +24,7 @@ static const struct {
               {"host-time", run_host_time_tests},    {"plug-ins", run_plugin_tests},
               {"properties", run_property_tests},    {"selftest", run_selftest},
               {"later-calls", run_later_call_tests}, {"screen", run_screen_tests},
-              {"timing", run_timing_tests}};
+              {"timing", run_timing_tests},          {"audition", run_audition_tests}};
 
 static bool has_gpu(void) {
     cJSON *devices = runner_list_devices(&(error){0});

@@ -46,7 +46,8 @@ static void the_example_is_checked_and_timed(void **state) {
         p->alpha.real = variation & 1 ? 0 : 0.7, p->beta.real = variation & 2 ? 0 : 1.3;
         p->precision = variation % 3 ? TILEMARK_F64 : TILEMARK_F32, p->batch = 1 + variation % 5;
         if (tested_device == DEVICE_HOST)
-            p->transa = variation >> 2 & 1, p->transb = variation >> 3 & 1, p->layout = variation >> 4;
+            p->transa = variation >> 2 & 1, p->transb = variation >> 3 & 1, p->layout = variation >> 4,
+            p->has_bias = variation % 7 < 3;
         pad_case(&test, 2);
         const outcome found = run_one(device, example, test);
         assert_outcome(&found, ROW_PASS, "");
@@ -72,6 +73,8 @@ static void a_plugin_of_version_1_still_loads_and_runs(void **state) {
     assert_int_equal(found.choice.arithmetic.products_per_flop, 2);
     test.problem.precision = TILEMARK_F16;
     assert_runs_as(host, old, test, ROW_SKIPPED, "has no f16");
+    test.problem.precision = TILEMARK_F32, test.problem.has_bias = 1;
+    assert_runs_as(host, old, test, ROW_SKIPPED, "takes a bias");
     runner_close(host);
 }
 
@@ -92,6 +95,7 @@ static void a_plugin_that_never_looks_at_the_batch_is_told_so(void **state) {
         const tilemark_variant *row = &rows[tests[i].problem.op];
         assert_runs_as(host, row, tests[i], ROW_PASS, "");
         tests[i].problem.batch = 4;
+        pad_case(&tests[i], 0);
         assert_runs_as(host, row, tests[i], ROW_WRONG, "batch: wrote only the first of 4 matrices");
     }
     runner_close(host);
@@ -135,6 +139,12 @@ static void a_faulty_plugin_is_refused_with_its_fault(void **state) {
     ASSERT_REFUSED_WITH(row->precisions, 0, "no `precisions`");
     ASSERT_REFUSED_WITH(row->flags, TILEMARK_PEER, "sets `flags`");
     ASSERT_REFUSED_WITH(row->run, NULL, "no `run`");
+
+    // It cannot mean a precision that came after it.
+    const unsigned own_precisions = row->precisions;
+    row->precisions = ~0U;
+    assert_int_equal(load(path)->precisions, (1U << TILEMARK_E4M3) - 1);
+    row->precisions = own_precisions;
 
     // One name may serve both operations.
     row->name = "second", row->op = TILEMARK_TRSM;

@@ -28,6 +28,8 @@ static int64_t random_size(dice *with, int most, bool whole_tiles) {
 static tilemark_scalar random_scalar(dice *with, tilemark_precision type) {
     const double choices[] = {1, 1, 0, -1, 0.7, -2.5, 1.3, 1e-3};
     const double real = choices[roll(with, 8)];
+    if (is_integer(&precisions[type]))
+        return (tilemark_scalar){rint(real), 0};
     return (tilemark_scalar){real, precisions[type].parts > 1 && roll(with, 2) ? choices[roll(with, 8)] : 0};
 }
 
@@ -52,6 +54,19 @@ static test_case random_shape(dice *with, kind of, int most, bool plain) {
     return test;
 }
 
+static void add_extras(dice *with, tilemark_problem *problem) {
+    const precision *type = &precisions[problem->precision];
+    problem->stride_a *= roll(with, 2);
+    if (problem->op != TILEMARK_GEMM)
+        return;
+    problem->stride_b *= roll(with, 2);
+    problem->has_bias = roll(with, 2);
+    problem->scale = type->has_scales ? roll(with, 3) : TILEMARK_SCALE_TENSOR;
+    problem->output = roll(with, 3);
+    if (!can_give(type, result_precision(problem)) || result_precision(problem) == &precisions[type->result])
+        problem->output = TILEMARK_OUTPUT_DEFAULT;
+}
+
 // A quarter of the cases are plain, since some variants take nothing else.
 static test_case random_case(dice *with, kind of, int most) {
     const tilemark_op op = of.op;
@@ -60,7 +75,7 @@ static test_case random_case(dice *with, kind of, int most) {
     tilemark_problem *problem = &test.problem;
     do
         test.data = roll(with, pattern_count);
-    while (patterns[test.data].trsm_only && op != TILEMARK_TRSM);
+    while (op == TILEMARK_GEMM ? patterns[test.data].trsm_only : patterns[test.data].gemm_only);
     problem->layout = roll(with, 2);
     if (!plain || roll(with, 2)) {
         problem->transa = roll(with, 3);
@@ -76,6 +91,8 @@ static test_case random_case(dice *with, kind of, int most) {
         }
     }
     pad_case(&test, plain ? 0 : roll(with, 5));
+    if (!plain && roll(with, 2))
+        add_extras(with, problem);
     for (int which = 0; which < operations[op].operands && !plain; which++)
         test.offset[which] = roll(with, 2) * roll(with, 5);
     return test;
@@ -85,10 +102,11 @@ static void print_failure(const test_case *test, const char *variant, const char
     const tilemark_problem *p = &test->problem;
     print_error("%s: %s %s %" PRId64 " x %" PRId64 " x %" PRId64 ", batch %" PRId64
                 ", %s data, layout %d, trans %d %d, side %d, uplo %d, diag %d, alpha %g%+gi, beta %g%+gi, "
-                "lda %" PRId64 ": %s\n",
+                "lda %" PRId64 ", strides %" PRId64 " %" PRId64 ", output %d, scale %d, bias %d: %s\n",
                 variant, operations[p->op].name, precisions[p->precision].name, p->m, p->n, p->k, p->batch,
                 patterns[test->data].name, p->layout, p->transa, p->transb, p->side, p->uplo, p->diag,
-                p->alpha.real, p->alpha.imag, p->beta.real, p->beta.imag, p->lda, reason);
+                p->alpha.real, p->alpha.imag, p->beta.real, p->beta.imag, p->lda, p->stride_a, p->stride_b,
+                p->output, p->scale, p->has_bias, reason);
 }
 
 enum { MOST_VARIANTS = 256 };
@@ -113,10 +131,10 @@ static int case_count(kind of) {
 }
 
 // A GPU may lack what a variant needs, and the emulator lacks nothing. Any variant but these may decline
-// batches.
+// batches. The libraries take few shapes of bytes.
 static bool must_take_some(const tilemark_variant *variant, kind of) {
-    return variant->flags & TILEMARK_PEER || strcmp(variant->name, "auto") == 0 ||
-           (tested_device == DEVICE_HOST && !of.batched);
+    return (variant->flags & TILEMARK_PEER && precisions[of.precision].bytes > 1) ||
+           strcmp(variant->name, "auto") == 0 || (tested_device == DEVICE_HOST && !of.batched);
 }
 
 // Returns the number of failures.

@@ -64,6 +64,8 @@ static void answer_rightly(const specimen *of) {
 
 static specimen make_specimen(test_case test) {
     pad_case(&test, 0);
+    if (test.problem.op == TILEMARK_GEMM && test.problem.transb == TILEMARK_CONJ_TRANS)
+        test.problem.stride_a = 0;
     const dataset data = dataset_for(&test.problem, test.data, 1);
     specimen made;
     checker_open(&made.checker, &data, false, aligned_alloc(64, (size_t)checker_bytes(&data, false)));
@@ -109,6 +111,17 @@ static submatrix screened(const specimen *of, int64_t group_rows, uint64_t key) 
     return finding == NO_SUSPECT ? (submatrix){0} : suspect_elements(&described, finding);
 }
 
+static void vary_product(tilemark_problem *p, uint64_t bits) {
+    const precision *type = &precisions[p->precision];
+    p->transb = (bits >> 16) % 3, p->beta.real = bits & 2 ? 0 : 3, p->has_bias = bits >> 2 & 1;
+    p->scale = type->has_scales ? (bits >> 24) % 3 : TILEMARK_SCALE_TENSOR;
+    p->output = (bits >> 32) % 3;
+    if (!can_give(type, result_precision(p)))
+        p->output = TILEMARK_OUTPUT_DEFAULT;
+    if (p->scale == TILEMARK_SCALE_BLOCK)
+        p->k += BLOCK_LENGTH;
+}
+
 static void for_each_kind_of_case(void (*try)(specimen *)) {
     for (int index = 0; index < operation_count * precision_count * pattern_count; index++) {
         const uint64_t bits = random_bits(1, (uint64_t)index);
@@ -118,7 +131,7 @@ static void for_each_kind_of_case(void (*try)(specimen *)) {
         p->layout = bits & 1, p->transa = (bits >> 8) % 3, p->batch = 2;
         p->alpha = (tilemark_scalar){-2, precisions[p->precision].parts > 1 ? 1 : 0};
         if (p->op == TILEMARK_GEMM)
-            p->transb = (bits >> 16) % 3, p->beta.real = bits & 2 ? 0 : 3;
+            vary_product(p, bits);
         else
             p->side = bits >> 1 & 1, p->uplo = bits >> 2 & 1, p->diag = bits >> 3 & 1;
         if (checker_declines(p, test.data))
@@ -140,14 +153,17 @@ static void grow_an_error(specimen *of) {
     const double limit = of->checker.limit, size = is_finite(right) ? fmax(magnitude(right), 1e-3) : 0;
     double ratio = 0;
     for (int step = -2; ratio <= 4 * limit && size > 0; step += 2) {
-        const double added = ldexp(size * epsilon(of->answer.type->stored), step);
+        const double added = is_integer(of->answer.type)
+                                 ? -copysign(1, right.real)
+                                 : ldexp(size * epsilon(of->answer.type->stored), step);
         write_element(&of->answer, ENTRY, ROW, COLUMN, plus(right, (tilemark_scalar){added, 0}));
         ratio = checker_assess(&of->checker, of->answer.data).worst.ratio;
         const submatrix suspect = screened(of, 1, 0);
         // In double precision the screen's own rounding counts too.
         const double doubt = sums_in_double(of->answer.type) ? 0.25 : 1e-6;
-        if (limit == 0 || fabs(ratio / limit - 1) > doubt)
-            assert_int_equal(suspect.rows, ratio > limit);
+        if ((limit == 0 || fabs(ratio / limit - 1) > doubt) && suspect.rows != (ratio > limit))
+            fail_msg("%s on %s data: ratio %g, limit %g", precisions[of->checker.data.problem.precision].name,
+                     patterns[of->checker.data.pattern].name, ratio, limit);
         assert_true(!suspect.rows || (suspect.entry == ENTRY && suspect.column == COLUMN));
     }
 }
@@ -193,8 +209,9 @@ static void redraw_on_the_device(specimen *of) {
                      .lines = bytes / line_bytes,
                      .line_bytes = line_bytes,
                      .pitch_bytes = line_bytes + 16,
-                     .poison = 0x7FA57FA5};
-    padded.spare_after = padded.lines / 2;
+                     .poison = stored.type->stored->poison};
+    padded.entry_lines = padded.lines / 2;
+    padded.stride_bytes = (padded.entry_lines + 1) * padded.pitch_bytes;
     padded.base = device.allocate(padded.bytes = region_end(&padded) + 64);
     char *before = data->operands[OPERAND_B], *packed = sent(before, bytes), *after = malloc(bytes);
     device.lay_out(&padded, packed);
@@ -213,6 +230,36 @@ static void redraw_on_the_device(specimen *of) {
     device.release(padded.base, padded.bytes);
 }
 
+// Every byte of a region whose entries interleave, even with no order to them, is padding or in one line.
+static void stray_writes_are_found_among_entries_that_interleave(void **state) {
+    (void)state;
+    const region layouts[] = {
+        {.lines = 6, .line_bytes = 3, .pitch_bytes = 13, .entry_lines = 2, .stride_bytes = 4},
+        {.lines = 6, .line_bytes = 2, .pitch_bytes = 6, .entry_lines = 3, .stride_bytes = 10}};
+    const char lines[] = "abcdefghijklmnopqr";
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+        region in = layouts[i];
+        in.first = 8, in.poison = 0xA5A5A5A5;
+        in.base = device.allocate(in.bytes = region_end(&in) + 8);
+        char *packed = sent(lines, sizeof lines), gathered[sizeof lines];
+        for (size_t at = in.first; at < region_end(&in); at++) {
+            bool is_in_line = false;
+            for (size_t line = 0; line < in.lines; line++)
+                is_in_line |= at - line_start(&in, line) < in.line_bytes;
+            device.lay_out(&in, packed);
+            device.gather(packed, &in);
+            assert_true(device.find_change(&in, packed, false) == UNCHANGED);
+            device.copy(in.base + at, "!", 1);
+            assert_true(device.find_change(&in, packed, false) == at);
+            assert_true(device.find_change(&in, packed, true) == (is_in_line ? UNCHANGED : at));
+        }
+        device.copy(gathered, packed, sizeof lines);
+        assert_string_equal(gathered, lines);
+        device.release(packed, sizeof lines);
+        device.release(in.base, in.bytes);
+    }
+}
+
 static void new_inputs_reach_the_operand_and_its_copy_alike(void **state) {
     (void)state;
     for_each_kind_of_case(redraw_on_the_device);
@@ -222,6 +269,7 @@ int run_screen_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_suspects_just_the_elements_that_the_oracle_rejects),
         cmocka_unit_test(groups_of_rows_pass_a_right_answer_and_show_one_wrong_element),
+        cmocka_unit_test(stray_writes_are_found_among_entries_that_interleave),
         cmocka_unit_test(new_inputs_reach_the_operand_and_its_copy_alike)};
     return cmocka_run_group_tests(tests, open_device, NULL);
 }

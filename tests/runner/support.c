@@ -24,6 +24,7 @@ void pad_case(test_case *test, int64_t padding) {
     test->problem.lda = tight_leading_dimension(&test->problem, OPERAND_A) + padding;
     test->problem.ldb = tight_leading_dimension(&test->problem, OPERAND_B) + padding;
     test->problem.ldc = tight_leading_dimension(&test->problem, OPERAND_C) + padding;
+    test->problem = with_usual_strides(test->problem);
 }
 
 static test_case tight_case(tilemark_op op, int64_t m, int64_t n, int64_t k) {

@@ -19,7 +19,7 @@ runner *open_runner(run_settings settings);
 
 test_case gemm_case(int64_t m, int64_t n, int64_t k);
 test_case trsm_case(int64_t m, int64_t n);
-// Sets the leading dimensions, which must follow any change of transpose, side or layout.
+// Sets the leading dimensions and strides, which must follow any change of transpose, side, layout or batch.
 void pad_case(test_case *test, int64_t padding);
 
 outcome run_one(runner *on, const tilemark_variant *variant, test_case test);
@@ -36,6 +36,7 @@ void assert_outcome(const outcome *found, row_status status, const char *part_of
 void assert_runs_as(runner *on, const tilemark_variant *variant, test_case test, row_status status,
                     const char *part_of_reason);
 
+int run_audition_tests(void);
 int run_fault_tests(void);
 int run_figure_tests(void);
 int run_host_time_tests(void);
