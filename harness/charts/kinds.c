@@ -42,7 +42,7 @@ static point place_between_results(const sample *at) {
     return (point){.x = before ? before->outcome.time_us / at->row->outcome.time_us : NAN};
 }
 
-// The case with its sizes rounded to the tile and tight leading dimensions, or NULL if that is not nearby.
+// The case with its sizes rounded to the tile and no gaps in memory, or NULL if that is not nearby.
 static const char *aligned_id(const test_case *ragged, int tile) {
     test_case aligned = *ragged;
     for (key_id key = KEY_M; key <= KEY_K; key++) {
@@ -53,9 +53,13 @@ static const char *aligned_id(const test_case *ragged, int tile) {
     if (aligned.problem.m == ragged->problem.m && aligned.problem.n == ragged->problem.n &&
         aligned.problem.k == ragged->problem.k)
         return NULL;
-    for (int i = 0; i < operations[aligned.problem.op].operands; i++)
+    for (int i = 0; i < operations[aligned.problem.op].operands; i++) {
         set_key(&aligned, KEY_LDA + i,
                 (key_value){.whole = tight_leading_dimension(&aligned.problem, (operand)i)});
+        if (get_key(ragged, KEY_STRIDE_A + i).whole != 0)
+            set_key(&aligned, KEY_STRIDE_A + i,
+                    (key_value){.whole = usual_stride(&aligned.problem, (operand)i)});
+    }
     return case_id(&aligned);
 }
 

@@ -76,10 +76,11 @@ static bool asks_for(const lineup_rules *rules, const request *wanted, const til
 
 static void enter(const lineup_rules *rules, const suite_case *wanted, const tilemark_variant *row,
                   lineup *chosen) {
-    entrant next = {.is_peer = is_library(row) && row == peer_for(rules, wanted)};
+    const bool is_peer = is_library(row) && row == peer_for(rules, wanted);
+    entrant next = {.is_peer = is_peer || (is_library(row) && row->device != rules->device)};
     for (size_t i = 0; i < wanted->requests.count; i++) {
         const request *from = wanted->requests.items[i];
-        if (!asks_for(rules, from, row, next.is_peer, &wanted->test.problem))
+        if (!asks_for(rules, from, row, is_peer, &wanted->test.problem))
             continue;
         next.variant = row;
         next.required = next.required || any_glob_matches(from->require, row->name);

@@ -16,7 +16,7 @@ typedef struct lineup_rules {
 typedef struct entrant {
     // A row for another operation stands for a variant that lacks this one.
     const tilemark_variant *variant;
-    bool is_peer; // Of the libraries on a case, one is.
+    bool is_peer; // Of the device's libraries, one is. Those of another device are only ever skipped.
     bool required;
     threshold_list thresholds;
 } entrant;

@@ -139,7 +139,7 @@ static bool left_out_on_purpose(const result *run, const lookup *cases, const re
     string_list variants = json_strings(run->selection, "variants"),
                 ids = json_strings(run->selection, "cases");
     bool reshaped = json_member(run->selection, "keys") || json_member(run->selection, "shard");
-    bool no_peer = json_member(run->selection, "no_peer");
+    bool other_peer = json_member(run->selection, "no_peer") || json_member(run->selection, "peer");
     if ((ids.count && !any_glob_matches(ids, row->test->id)) ||
         (reshaped && !lookup_find(cases, row->test->id)))
         return true;
@@ -147,7 +147,7 @@ static bool left_out_on_purpose(const result *run, const lookup *cases, const re
     if (row->plan && plans.count)
         return json_member(run->selection, "shortlist") || !any_glob_matches(plans, row->variant);
     const bool narrowed = variants.count || (plans.count && !row->peer);
-    return (row->peer && no_peer) || (narrowed && !any_glob_matches(variants, row->variant));
+    return (row->peer && other_peer) || (narrowed && !any_glob_matches(variants, row->variant));
 }
 
 static const char *conditions(const result *of) {

@@ -151,17 +151,17 @@ enum { ENTRY = 1, ROW = 20, COLUMN = 22 };
 static void grow_an_error(specimen *of) {
     const tilemark_scalar right = read_element(&of->answer, ENTRY, ROW, COLUMN);
     const double limit = of->checker.limit, size = is_finite(right) ? fmax(magnitude(right), 1e-3) : 0;
+    // In double precision the screen's own rounding counts too, and can absorb a fraction of a place.
+    const double doubt = sums_in_double(of->answer.type) ? 0.25 * fmax(limit, 4) : 1e-6 * limit;
     double ratio = 0;
-    for (int step = -2; ratio <= 4 * limit && size > 0; step += 2) {
+    for (int step = -2; ratio <= 4 * limit + doubt && size > 0; step += 2) {
         const double added = is_integer(of->answer.type)
                                  ? -copysign(1, right.real)
                                  : ldexp(size * epsilon(of->answer.type->stored), step);
         write_element(&of->answer, ENTRY, ROW, COLUMN, plus(right, (tilemark_scalar){added, 0}));
         ratio = checker_assess(&of->checker, of->answer.data).worst.ratio;
         const submatrix suspect = screened(of, 1, 0);
-        // In double precision the screen's own rounding counts too.
-        const double doubt = sums_in_double(of->answer.type) ? 0.25 : 1e-6;
-        if ((limit == 0 || fabs(ratio / limit - 1) > doubt) && suspect.rows != (ratio > limit))
+        if (fabs(ratio - limit) >= doubt && suspect.rows != (ratio > limit))
             fail_msg("%s on %s data: ratio %g, limit %g", precisions[of->checker.data.problem.precision].name,
                      patterns[of->checker.data.pattern].name, ratio, limit);
         assert_true(!suspect.rows || (suspect.entry == ENTRY && suspect.column == COLUMN));
