@@ -14,7 +14,7 @@ from collections.abc import Callable
 Case = dict[str, str | int]
 Limits = tuple[int, int, int]
 
-WORDS = {"f32": 1, "f64": 2, "c32": 2, "c64": 4, "tf32": 1, "f16": 1, "bf16": 1}
+WORDS = {"f32": 1, "f64": 2, "c32": 2, "c64": 4, "tf32": 1, "f16": 1, "bf16": 1, "e4m3": 1, "e5m2": 1, "i8": 1}
 # Of results, of operands, and products. The checks on the host, not the kernels, set the time that a suite takes,
 # and an ordinary case takes under a second.
 ORDINARY = (2**23, 2**25, 2**35)
@@ -70,6 +70,17 @@ class Draw(random.Random):
 
         return within(one, words, (2**23, 2**26, 2**35), (2**23, 2**22, 2**35))
 
+    def layer(self, _: str, words: int) -> Case:
+        """A model's weights times anything from one token to thousands, with every column aligned."""
+
+        def one() -> Case:
+            outputs, inputs = (self.size(256, most) // 64 * 64 for most in (32768, 16384))
+            tokens = -(-self.size(4, 8192) // 8) * 8
+            case = self.gemm(*self.choice([(outputs, tokens)] * 4 + [(tokens, outputs)]), inputs)
+            return case | self.choice([{}, *[{"transa": "T", "transb": "N", "beta": 0}] * 3])
+
+        return within(one, words, (2**24, 2**26, 2**37))
+
     def any_update(self) -> Case:
         """A large result from a short k."""
         return self.gemm(self.size(2048, 8192), self.size(2048, 8192), self.size(16, 256))
@@ -101,6 +112,8 @@ KINDS = [
     (Draw.many, "gemm", {"f32": 14}),
     (Draw.many, "trsm", {"f32": 40}),
     (Draw.vast_result, "gemm", {"f32": 14}),
+    (Draw.layer, "gemm", {"tf32": 30, "f16": 20, "bf16": 70, "e4m3": 50, "e5m2": 10, "i8": 20}),
+    (Draw.ordinary, "gemm", {"e4m3": 20, "e5m2": 20, "i8": 20}),
 ]
 
 

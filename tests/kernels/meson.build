@@ -10,7 +10,7 @@ test('geometry', executable('test_geometry', 'test_geometry.c', dependencies: [k
 test('family limits', executable('test_limits', 'test_limits.c', dependencies: [direct_dep, cmocka_dep]), timeout: 120)
 # Under AddressSanitizer, GCC 12 warns falsely inside its own <regex>.
 for_regex = get_option('b_sanitize') == 'none' ? [] : meson.get_compiler('cpp').get_supported_arguments('-Wno-maybe-uninitialized')
-foreach stem, arguments : {'emulated_hardware': [], 'plans': [], 'tuning_file': for_regex}
+foreach stem, arguments : {'emulated_hardware': [], 'plans': [], 'simplify': [], 'tuning_file': for_regex}
   program = executable('test_' + stem, 'test_' + stem + '.cpp', cpp_args: arguments,
                        dependencies: [kernels_dep, emulator_dep, cmocka_dep])
   test(' '.join(stem.split('_')), program, timeout: 120)

@@ -22,7 +22,10 @@ constexpr tilemark_device H100{TILEMARK_CUDA, 90, 132, 227 << 10, 50 << 20};
 constexpr Layout ALIGNED{false, true, true};
 
 inline Signature gemm(int m, int n, int k, tilemark_precision input = TILEMARK_F32) {
-    return {m, n, k, 1, TILEMARK_GEMM, input, FORMATS[input].result, ALIGNED, ALIGNED, ALIGNED, false, false};
+    // clang-format off
+    return {m, n, k, 1, TILEMARK_GEMM, input, FORMATS[input].result, ALIGNED, ALIGNED, ALIGNED,
+            false, false, false};
+    // clang-format on
 }
 
 // Sizes are log-uniform up to 2^most_bits.
@@ -32,7 +35,7 @@ inline Signature any_problem(std::mt19937 &random, tilemark_op op, int most_bits
     };
     const auto layout = [&](bool shared) { return Layout{random() % 2 == 0, random() % 2 == 0, shared}; };
     const format_facts *format = nullptr;
-    while (!format || (op == TILEMARK_TRSM && !format->has_trsm))
+    while (!format || !is_input_format(format->precision) || (op == TILEMARK_TRSM && !format->has_trsm))
         format = &FORMATS[random() % FORMAT_TABLE_ROWS];
     Signature made = gemm(0, 0, 0, format->precision);
     made.op = op;
@@ -48,6 +51,9 @@ inline Signature any_problem(std::mt19937 &random, tilemark_op op, int most_bits
     }
     made.c.row_major &= op == TILEMARK_TRSM;
     made.reads_result = op == TILEMARK_TRSM || random() % 2 == 0;
+    made.block_scaled = has_scales(made.input) && random() % 2 == 0;
+    if (random() % 2 == 0)
+        made.result = format->accumulator;
     return made;
 }
 

@@ -1,4 +1,5 @@
-// The emulator's textures, 24-bit multiplies and barriers have the limits of the real ones.
+// The emulator's textures, 24-bit multiplies, barriers and clusters have the limits of the real ones.
+#include "hopper.cuh"
 #include "multiply24.cuh"
 #include "ptx.cuh"
 #include "texture.cuh"
@@ -35,11 +36,13 @@ static void a_texture_must_be_aligned_and_not_too_long(void ** /*state*/) {
     assert_false(can_be_texture(floats + 64, 1));
 }
 
+constexpr tilemark_device HOPPER{TILEMARK_HOST, 90, 4, 227 << 10, 0};
+
 // A fault ends the process.
-static bool runs_to_its_end(void (*kernel)()) {
+static bool runs_to_its_end(void (*kernel)(), unsigned cluster = 1) {
     const pid_t child = fork();
     if (child == 0)
-        _exit(emulator::run_grid({}, 1, 64, 0, kernel) != nullptr);
+        _exit(emulator::run_grid(HOPPER, cluster, 64, 16, kernel, cluster) != nullptr);
     int status = -1;
     waitpid(child, &status, 0);
     return status == 0;
@@ -59,9 +62,35 @@ static void every_thread_of_a_block_must_reach_the_same_syncthreads(void ** /*st
     assert_true(runs_to_its_end([] { threadIdx.x < 32 ? sync_live_threads() : void(); }));
 }
 
+static void store_rank_in_neighbour() {
+    const auto rank = static_cast<float>(cluster_rank());
+    store_in_block(cluster_rank() ^ 1, &shared_memory<float>(), Vector<4>{{rank, rank, rank, rank}});
+}
+
+static void a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_runs(void ** /*state*/) {
+    const auto exchanges_ranks = [] {
+        sync_cluster();
+        store_rank_in_neighbour();
+        sync_cluster();
+        if (shared_memory<float>() != static_cast<float>(cluster_rank() ^ 1))
+            emulator::fault("the neighbour's rank did not arrive");
+    };
+    const auto outlives_its_neighbour = [] {
+        if (cluster_rank() == 0)
+            return;
+        sync_cluster();
+        store_rank_in_neighbour();
+    };
+    assert_true(runs_to_its_end(exchanges_ranks, 2));
+    assert_false(runs_to_its_end(outlives_its_neighbour, 2));
+    assert_false(runs_to_its_end([] { announce_to_cluster(); }, 2));
+}
+
 int main() {
-    const CMUnitTest tests[] = {cmocka_unit_test(a_multiply_drops_all_but_24_bits_of_each_factor),
-                                cmocka_unit_test(a_texture_must_be_aligned_and_not_too_long),
-                                cmocka_unit_test(every_thread_of_a_block_must_reach_the_same_syncthreads)};
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(a_multiply_drops_all_but_24_bits_of_each_factor),
+        cmocka_unit_test(a_texture_must_be_aligned_and_not_too_long),
+        cmocka_unit_test(every_thread_of_a_block_must_reach_the_same_syncthreads),
+        cmocka_unit_test(a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_runs)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
