@@ -9,10 +9,10 @@ constexpr int CONSUMERS = 2, CONSUMER_THREADS = CONSUMERS * WARPGROUP;
 
 // Whether the warpgroups can trade registers so. They draw on what the block got at its launch, which is a
 // multiple of eight for each thread, and asking for more waits for ever.
-constexpr bool registers_suffice(int producer_threads, int each_producer, int each_consumer) {
+constexpr bool registers_suffice(int producer_threads, int each_producer, int each_consumer, int blocks = 1) {
     const int threads = producer_threads + CONSUMER_THREADS;
     return producer_threads * each_producer + CONSUMER_THREADS * each_consumer <=
-           65536 / threads / 8 * 8 * threads;
+           65536 / blocks / threads / 8 * 8 * threads;
 }
 
 template <int STAGES>
@@ -21,11 +21,18 @@ struct RingBarriers {
 
     // By the whole block. Where a cluster's blocks fill each other's stages, all of them must drain each one.
     __device__ void initialise(int producers, int draining_warps = CONSUMER_THREADS / 32) {
-        if (threadIdx.x < STAGES) {
-            filled[threadIdx.x].initialise(producers);
-            drained[threadIdx.x].initialise(draining_warps);
-        }
+        begin_initialising(STAGES, producers, draining_warps);
         __syncthreads();
+    }
+
+    // The same for that many stages, but without the wait. A warp does one barrier at a time, so all share.
+    __device__ __forceinline__ void begin_initialising(int stages, int producers, int drainers) {
+#pragma unroll 1
+        for (int stage = warp_in_block(); stage < stages; stage += static_cast<int>(blockDim.x) / 32)
+            if (is_elected()) {
+                filled[stage].initialise(producers);
+                drained[stage].initialise(drainers);
+            }
     }
 };
 
@@ -52,7 +59,10 @@ public:
             barriers.drained[place].arrive();
     }
 
-    // The same to that many blocks of the cluster, from that rank on.
+    // The same by a thread that drains stages alone.
+    __device__ void report_drained_alone() { barriers.drained[place].arrive(); }
+
+    // By a whole warp, to that many blocks of the cluster from that rank on.
     __device__ void report_drained_to(int first, int blocks) {
         __syncwarp();
         if (const int lane = static_cast<int>(threadIdx.x % 32); lane < blocks)

@@ -42,7 +42,7 @@ constexpr tilemark_device HOPPER{TILEMARK_HOST, 90, 4, 227 << 10, 0};
 static bool runs_to_its_end(void (*kernel)(), unsigned cluster = 1) {
     const pid_t child = fork();
     if (child == 0)
-        _exit(emulator::run_grid(HOPPER, cluster, 64, 16, kernel, cluster) != nullptr);
+        _exit(emulator::run_grid(HOPPER, cluster, 64, 32, kernel, cluster) != nullptr);
     int status = -1;
     waitpid(child, &status, 0);
     return status == 0;
@@ -62,17 +62,29 @@ static void every_thread_of_a_block_must_reach_the_same_syncthreads(void ** /*st
     assert_true(runs_to_its_end([] { threadIdx.x < 32 ? sync_live_threads() : void(); }));
 }
 
+struct Inbox {
+    Vector<4> ranks;
+    Mbarrier arrived;
+};
+
 static void store_rank_in_neighbour() {
     const auto rank = static_cast<float>(cluster_rank());
-    store_in_block(cluster_rank() ^ 1, &shared_memory<float>(), Vector<4>{{rank, rank, rank, rank}});
+    Inbox &inbox = shared_memory<Inbox>();
+    store_in_block(cluster_rank() ^ 1, inbox.ranks.values, Vector<4>{{rank, rank, rank, rank}},
+                   inbox.arrived);
 }
 
 static void a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_runs(void ** /*state*/) {
     const auto exchanges_ranks = [] {
+        Inbox &inbox = shared_memory<Inbox>();
+        if (threadIdx.x == 0) {
+            inbox.arrived.initialise(1);
+            inbox.arrived.arrive_expecting(64 * sizeof inbox.ranks);
+        }
         sync_cluster();
         store_rank_in_neighbour();
-        sync_cluster();
-        if (shared_memory<float>() != static_cast<float>(cluster_rank() ^ 1))
+        inbox.arrived.wait(0);
+        if (inbox.ranks[3] != static_cast<float>(cluster_rank() ^ 1))
             emulator::fault("the neighbour's rank did not arrive");
     };
     const auto outlives_its_neighbour = [] {

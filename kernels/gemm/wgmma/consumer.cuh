@@ -1,193 +1,109 @@
-// A consumer warpgroup of the wgmma kernel: it sums its strips of each tile, and sends them out piece by
-// piece.
+// A consumer warpgroup of the wgmma kernel: it sums its strips of each tile, and sends them out.
 #pragma once
 
 #include "gemm/wgmma/by_tma.cuh"
 #include "gemm/wgmma/fragments.cuh"
 #include "gemm/wgmma/multiply.cuh"
+#include "gemm/wgmma/terms.cuh"
 
 namespace tilemark::wgmma {
 
 template <class T, bool COMPACT>
 class Consumer {
 public:
-    __device__ explicit Consumer(const Job<T> &own)
-        : job(own), outgoing(job.shared_at(job.outgoing_offset + seat.consumer * job.outgoing_bytes)),
-          terms(job.template shared_at<TermTable>(job.terms_offset)[seat.consumer]) {}
+    __device__ explicit Consumer(const Job<T> &own) : job(own) {}
 
     __device__ __forceinline__ void run() {
-        StageRing ring(job.barriers(), job.stages);
+        Progress progress{StageRing(job.barriers().stages, job.stages), Turns(job, seat)};
+        SlotRing slots(job.barriers().slots[seat.consumer], job.slots);
         Sum sums[COUNT] = {};
         for (unsigned index = blockIdx.x; index < job.grid.units; index += gridDim.x) {
             Unit unit = job.unit(index);
             unit.row += seat.consumer * job.strips * STRIP_ROWS;
-            const OwnTerms fetched = fetch_terms(unit);
-            sum_tile<T, COMPACT>(job, seat, ring, unit.steps, sums);
-            publish(fetched);
-            if (job.sums_in_cluster)
-                wait_for_cluster();
-            send_out(unit, sums);
+            const TileTerms<T, COUNT> terms(job, seat, unit);
+            sum_tile<T, COMPACT>(job, seat, progress, unit.steps, sums);
+            terms.apply(sums);
+            if (job.by_tma)
+                job.with_result_type([&](auto result) {
+                    if (job.c_row_major)
+                        write_pieces<true, decltype(result)>(job, seat, slots, sums);
+                    else
+                        write_pieces<false, decltype(result)>(job, seat, slots, sums);
+                });
+            else
+                send_fragments(unit, sums);
         }
-        wait_for_tma_stores<0>();
     }
 
 private:
     using Sum = Accumulator<T>;
-    using TermTable = Terms<Sum, IS_FP8<T>>;
-    static constexpr int COUNT = COMPACT ? COMPACT_COLUMNS / 2 : 128, PER_PIECE = 4 * PIECE_FRAGMENTS;
-    static constexpr int BIASES = COMPACT || IS_FP8<T> ? 1 : 2;
+    static constexpr int COUNT = COMPACT ? COMPACT_COLUMNS / 2 : 128;
 
-    // A thread's entries of the table. They are loaded before the main loop, which hides their latency.
-    struct OwnTerms {
-        Sum bias[BIASES];
-        float row_scale, column_scale;
-    };
+    __device__ Fragment<Sum> *fragments() const {
+        return job.template shared_at<Fragment<Sum>>(job.outgoing_offset +
+                                                     seat.consumer * job.outgoing_bytes);
+    }
+    __device__ int fragment_count() const { return job.strips * job.columns / FRAGMENT_COLUMNS; }
 
-    __device__ bool has_bias() const { return job.gemm.bias.exists(); }
-    __device__ bool has_line_scales() const { return IS_FP8<T> && !job.block_scaled; }
-
-    __device__ __forceinline__ OwnTerms fetch_terms(const Unit &unit) const {
-        const int row = unit.row + seat.thread, column = unit.column + seat.thread;
-        OwnTerms own{};
-        if (has_bias())
-            job.with_result_type([&](auto result) {
-                const auto bias = job.template results<decltype(result)>().bias;
-#pragma unroll
-                for (int i = 0; i < BIASES; i++)
-                    own.bias[i] = bias.at(least(row + i * WARPGROUP, job.gemm.m - 1),
-                                          least(column + i * WARPGROUP, job.gemm.n - 1));
-            });
-        if constexpr (IS_FP8<T>)
-            if (has_line_scales()) {
-                own.row_scale = job.gemm.a_scales.at(row, 0, row < job.gemm.m);
-                own.column_scale = job.gemm.b_scales.at(column, 0, column < job.gemm.n);
-            }
-        return own;
+    // Adding zero makes a copy. If a vector is stored from the sums' own registers, ptxas fails to fit those
+    // to every shape of product, and runs the products one at a time.
+    static __device__ __forceinline__ Vector<4, Sum> fragment_of(const Sum (&sums)[COUNT], int i) {
+        return {{sums[4 * i] + 0, sums[4 * i + 1] + 0, sums[4 * i + 2] + 0, sums[4 * i + 3] + 0}};
     }
 
-    __device__ __forceinline__ void publish(const OwnTerms &own) {
-        if (!has_bias() && !has_line_scales())
-            return;
+    // Fragments are dealt to the cluster's blocks in turn. Returns when every split of this block's is here.
+    __device__ __forceinline__ Held exchange(const Sum (&sums)[COUNT]) const {
+        const int splits = job.grid.splits, rank = cluster_rank();
+        Mbarrier &gathered = job.barriers().gathered[seat.consumer];
+        Held held{rank, splits, 0, splits};
+        wait_for_cluster();
+        int owner = 0, place = rank;
 #pragma unroll
-        for (int i = 0; i < BIASES; i++)
-            terms.bias[seat.thread + i * WARPGROUP] = own.bias[i];
-        if constexpr (IS_FP8<T>) {
-            terms.row_scales[seat.thread] = own.row_scale;
-            terms.column_scales[seat.thread] = own.column_scale;
-        }
-        sync_warpgroup();
-    }
-
-    // Registers cannot be indexed, so this branches. It lets one copy of the epilogue serve every piece.
-    template <int FIRST = 0, int PIECES = COUNT / PER_PIECE>
-    static __device__ __forceinline__ void take_piece(const Sum (&sums)[COUNT], int piece,
-                                                      Piece<Sum> &values) {
-        if constexpr (PIECES == 1) {
-#pragma unroll
-            for (int i = 0; i < PER_PIECE; i++)
-                values[i] = sums[FIRST * PER_PIECE + i];
-            pin_registers(values);
-        } else if (piece < FIRST + PIECES / 2) {
-            take_piece<FIRST, PIECES / 2>(sums, piece, values);
-        } else {
-            take_piece<FIRST + PIECES / 2, PIECES / 2>(sums, piece, values);
-        }
-    }
-
-    // These two take the thread's first row and column in the piece, counted from the consumer's corner.
-    __device__ __forceinline__ void apply_line_scales(Piece<Sum> &values, int row, int column) const {
-        if constexpr (IS_FP8<T>)
-            if (has_line_scales())
-#pragma unroll
-                for (int i = 0; i < PER_PIECE; i++)
-                    values[i] *= terms.row_scales[row + Seat::row_of(i)] *
-                                 load_vector<2>(&terms.column_scales[column + i / 4 * 8])[i % 2];
-    }
-
-    __device__ __forceinline__ void apply_alpha_and_bias(Piece<Sum> &values, int row, int column) const {
-#pragma unroll
-        for (Sum &value : values)
-            value = job.gemm.epilogue.scaled(value);
-        if (has_bias() && job.gemm.bias.column_stride == 0)
-#pragma unroll
-            for (int i = 0; i < PER_PIECE; i++)
-                values[i] += terms.bias[row + Seat::row_of(i)];
-        else if (has_bias())
-#pragma unroll
-            for (int i = 0; i < PER_PIECE; i++)
-                values[i] += load_vector<2>(&terms.bias[column + i / 4 * 8])[i % 2];
-    }
-
-    __device__ Fragment<Sum> *fragments() const { return reinterpret_cast<Fragment<Sum> *>(outgoing); }
-
-    // In a cluster, fragments are dealt to the blocks in turn.
-    __device__ __forceinline__ void hand_over(const Piece<Sum> &values, int first, int count) const {
-        const int splits = job.grid.splits;
-        int owner = job.sums_in_cluster ? first % splits : 0, place = first - owner + cluster_rank();
-#pragma unroll
-        for (int i = 0; i < PIECE_FRAGMENTS && i < count; i++) {
-            const Vector<4, Sum> four{
-                {values[4 * i], values[4 * i + 1], values[4 * i + 2], values[4 * i + 3]}};
-            if (job.sums_in_cluster)
-                store_in_block(owner, fragments()[place].own(seat), four);
-            else
-                store_vector(fragments()[i].own(seat), four);
+        for (int i = 0; i < least(COUNT / 4, MOST_CLUSTER_COLUMNS / FRAGMENT_COLUMNS); i++) {
+            if (i == fragment_count())
+                break;
+            store_in_block(owner, fragments()[place].own(seat), fragment_of(sums, i), gathered);
+            held.count += owner == rank;
             if (++owner == splits) {
                 owner = 0;
                 place += splits;
             }
         }
+        if (seat.thread == 0)
+            gathered.arrive_expecting(held.count * splits * WARPGROUP * int{sizeof(Vector<4, Sum>)});
+        gathered.wait(0);
+        return held;
     }
 
-    __device__ __forceinline__ void finish(const Unit &unit, Held held) const {
-        job.with_result_type([&](auto result) {
-            const auto whole = job.template results<decltype(result)>();
-            finish_fragments<COMPACT ? 1 : PIECE_FRAGMENTS>(
-                whole.entry(unit.result_entry).from(unit.row, unit.column, 0), seat, fragments(), held,
-                job.columns / FRAGMENT_COLUMNS);
-        });
+    // A piece's worth, from that fragment on. Registers cannot be indexed, so this tries each.
+    __device__ __forceinline__ Held set_down(const Sum (&sums)[COUNT], int first) const {
+        const int count = least(fragment_count() - first, PIECE_FRAGMENTS);
+#pragma unroll
+        for (int i = 0; i < COUNT / 4; i++)
+            if (i / PIECE_FRAGMENTS * PIECE_FRAGMENTS == first && (!COMPACT || i % PIECE_FRAGMENTS < count))
+                store_vector(fragments()[i % PIECE_FRAGMENTS].own(seat), fragment_of(sums, i));
+        sync_warpgroup();
+        return {first, 1, count, 1};
     }
 
-    __device__ __forceinline__ void send_out(const Unit &unit, const Sum (&sums)[COUNT]) {
-        const int width = job.strips * job.columns;
+    __device__ __forceinline__ void send_fragments(const Unit &unit, const Sum (&sums)[COUNT]) const {
 #pragma unroll 1
-        for (int start = 0; start < width; start += PIECE_COLUMNS) {
-            const int row = start < job.columns ? 0 : STRIP_ROWS,
-                      column = start < job.columns ? start : start - job.columns;
-            const int columns = least(width - start, PIECE_COLUMNS);
-            Piece<Sum> values;
-            take_piece(sums, start / PIECE_COLUMNS, values);
-            apply_line_scales(values, row + seat.row, column + seat.column);
-            if (job.by_tma) {
-                apply_alpha_and_bias(values, row + seat.row, column + seat.column);
-                job.with_result_type([&](auto result) {
-                    store_by_tma<decltype(result)>(job, seat, outgoing, turn, values,
-                                                   {unit.row + row, unit.column + column, unit.entry},
-                                                   columns);
-                });
-                continue;
-            }
-            Held held{start / FRAGMENT_COLUMNS, 1, columns / FRAGMENT_COLUMNS, 1};
-            hand_over(values, held.first, held.count);
-            if (!job.sums_in_cluster) {
-                sync_warpgroup();
-            } else if (start + columns == width) {
-                const int splits = job.grid.splits, rank = cluster_rank();
-                held = {rank, splits, (width / FRAGMENT_COLUMNS - rank + splits - 1) / splits, splits};
-                sync_cluster();
-            } else {
-                continue;
-            }
-            finish(unit, held);
+        for (int first = 0; first < fragment_count(); first += PIECE_FRAGMENTS) {
+            const Held held = job.sums_in_cluster ? exchange(sums) : set_down(sums, first);
+            job.with_result_type([&](auto result) {
+                const auto whole = job.template results<decltype(result)>();
+                finish_fragments<COMPACT ? 1 : PIECE_FRAGMENTS>(
+                    whole.entry(unit.result_entry).from(unit.row, unit.column, 0), seat, fragments(), held,
+                    job.columns / FRAGMENT_COLUMNS);
+            });
+            if (job.sums_in_cluster)
+                break;
             sync_warpgroup();
         }
     }
 
     const Job<T> &job;
     const Seat seat;
-    unsigned char *const outgoing;
-    TermTable &terms;
-    int turn = 0; // The next slot.
 };
 
 } // namespace tilemark::wgmma

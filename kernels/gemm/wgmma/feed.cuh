@@ -1,83 +1,106 @@
-// The producer warp of the wgmma kernel, which fills the ring of stages.
+// The producers of the wgmma kernel, which fill the ring of stages. Each operand has a warp of its own, since
+// one warp takes longer to ask for both than the tensor cores take over a small tile.
 #pragma once
 
 #include "gemm/wgmma/job.cuh"
 
 namespace tilemark::wgmma {
 
-// Blocks that share the operand load its boxes in turn.
-__device__ __forceinline__ void load_operand(unsigned char *stage, const TensorMap &map, Loading how,
-                                             int first_line, int k, int entry, Mbarrier &filled) {
-#pragma unroll 1
-    for (int line = how.sharers > 1 ? cluster_rank() * how.box_lines : 0; line < how.lines;
-         line += how.sharers * how.box_lines)
-        map.load_async(stage + ptrdiff_t{line} * STEP_BYTES,
-                       how.along_k ? TmaCoordinates{k, first_line + line, entry}
-                                   : TmaCoordinates{first_line + line, k, entry},
-                       filled, how.sharers);
-}
-
-// Those of the tile's lines, or of their groups.
+// A lane's share of one operand's scales, step by step. A stage has the two, at most, of the operand that has
+// them in groups, and from place 4 the other's. Those past the operand's edge are never set.
 template <class T>
-__device__ __forceinline__ void load_scales(float *to, const ScalesOf<T> &scales, int first_line, int lines,
-                                            int operand_lines, int step) {
-#pragma unroll 1
-    for (int i = static_cast<int>(threadIdx.x % 32); i << scales.line_shift < lines; i += 32) {
-        const int line = first_line + (i << scales.line_shift);
-        if (scales.data)
-            copy_word_async(to + i, scales.place(least(line, operand_lines - 1), step));
-        else
-            to[i] = 1;
+class ScaleFeed {
+public:
+    __device__ ScaleFeed(const Job<T> &job, Side side, const Unit &unit) {
+        const ScalesOf<T> scales = side == SIDE_A ? job.gemm.a_scales : job.gemm.b_scales;
+        const int lane = static_cast<int>(threadIdx.x % 32), own = lane << scales.line_shift;
+        const int first = side == SIDE_A ? unit.row : unit.column;
+        const int lines =
+            side == SIDE_A ? least(job.rows, job.gemm.m - first) : least(job.columns, job.gemm.n - first);
+        from = scales.data ? scales.place(first + own, unit.first_step) : nullptr;
+        stride = scales.block_stride;
+        place = (scales.line_shift == 0 ? 4 : 0) + lane;
+        count = (lines - own + (32 << scales.line_shift) - 1) >> (5 + scales.line_shift);
     }
-}
 
-// A stage's scales are the two, at most, of the operand that has them in groups, and from place 4 the
-// other's.
-template <class T>
-__device__ __forceinline__ void load_stage_scales(const Job<T> &job, const Unit &unit, int step, int stage,
-                                                  Mbarrier &filled) {
-    float *grouped = job.scales(stage), *single = grouped + 4;
-    const bool each_row = job.scales_each_row();
-    load_scales(each_row ? single : grouped, job.gemm.a_scales, unit.row, job.rows, job.gemm.m, step);
-    load_scales(each_row ? grouped : single, job.gemm.b_scales, unit.column, job.columns, job.gemm.n, step);
-    arrive_after_copies(filled);
-    __syncwarp();
-}
+    __device__ __forceinline__ void load_next(float *stage) {
+        if (from) {
+#pragma unroll
+            for (int i = 0; i < MOST_LINES; i += 32)
+                if (i / 32 < count)
+                    copy_word_async(stage + place + i, from + i);
+            from += stride;
+        } else {
+#pragma unroll 1
+            for (int i = 0; i < count; i++)
+                stage[place + 32 * i] = 1;
+        }
+    }
 
-// Only blocks of scales need more than one lane.
-template <class T>
-__device__ __forceinline__ int producer_lanes(const Job<T> &job) {
-    return IS_FP8<T> && job.block_scaled ? 32 : 1;
-}
+private:
+    static constexpr int MOST_LINES = 256;
+    const float *from;
+    int stride, place, count;
+};
 
-template <class T>
-__device__ __forceinline__ void feed(const Job<T> &job) {
-    StageRing ring(job.barriers(), job.stages);
+struct NoScaleFeed {
+    template <class... Unused>
+    __device__ explicit NoScaleFeed(const Unused &.../*unused*/) {}
+};
+
+// With blocks of scales by a whole warp, and otherwise by its elected lane.
+template <bool WITH_SCALES, class T>
+__device__ __forceinline__ void feed(const Job<T> &job, Side side) {
+    const Loading how = job.loading[side];
+    // Blocks that share the operand load its boxes in turn.
+    const int first_box = how.sharers > 1 ? cluster_rank() * how.box_lines : 0;
+    StageRing ring(job.barriers().stages, job.stages);
     for (unsigned index = blockIdx.x; index < job.grid.units; index += gridDim.x) {
         const Unit unit = job.unit(index);
-        const int a_entry = job.gemm.a.entry_stride == 0 ? 0 : unit.entry;
-        const int b_entry = job.gemm.b.entry_stride == 0 ? 0 : unit.entry;
+        const int first_line = side == SIDE_A ? unit.row : unit.column;
+        const int entry = how.shared_by_batch ? 0 : unit.entry,
+                  end = (unit.first_step + unit.steps) * DEPTH<T>;
+        [[maybe_unused]] std::conditional_t<WITH_SCALES, ScaleFeed<T>, NoScaleFeed> scales(job, side, unit);
 #pragma unroll 1
-        for (int step = unit.first_step; step < unit.first_step + unit.steps; step++, ring.advance()) {
+        for (int k = unit.first_step * DEPTH<T>; k < end; k += DEPTH<T>, ring.advance()) {
             Mbarrier &filled = ring.wait_until_drained();
-            if constexpr (IS_FP8<T>)
-                if (job.block_scaled)
-                    load_stage_scales(job, unit, step, ring.stage(), filled);
-            if (threadIdx.x % 32 != 0)
-                continue;
-            filled.arrive_expecting(job.stage_bytes);
-            load_operand(job.a_stage(ring.stage()), job.a_map, job.a, unit.row, step * DEPTH<T>, a_entry,
-                         filled);
-            load_operand(job.b_stage(ring.stage()), job.b_map, job.b, unit.column, step * DEPTH<T>, b_entry,
-                         filled);
+            if constexpr (WITH_SCALES) {
+                scales.load_next(job.scales(ring.stage()));
+                arrive_after_copies(filled);
+                __syncwarp();
+                if (!is_elected())
+                    continue;
+            }
+            filled.arrive_expecting(how.lines * STEP_BYTES);
+#pragma unroll 1
+            for (int line = first_box; line < how.lines; line += how.sharers * how.box_lines)
+                job.maps[side].load_async(job.a_stage(ring.stage()) + (how.offset + line * STEP_BYTES),
+                                          how.along_k ? TmaCoordinates{k, first_line + line, entry}
+                                                      : TmaCoordinates{first_line + line, k, entry},
+                                          filled, how.sharers);
         }
     }
     // A block may not exit while its partner can still arrive at its barriers, nor a thread before its
     // copies.
-    if (job.pair_size() > 1 || producer_lanes(job) > 1)
+    if (job.pair_size() > 1 || WITH_SCALES)
 #pragma unroll 1
         for (int i = 0; i < job.stages; i++, ring.advance())
             ring.wait_until_drained();
+}
+
+template <class T>
+__device__ __forceinline__ int arrivals_to_fill(const Job<T> &job) {
+    return SIDES * (IS_FP8<T> && job.block_scaled ? 1 + 32 : 1);
+}
+
+// By a whole warp.
+template <class T>
+__device__ __forceinline__ void produce(const Job<T> &job, Side side) {
+    if constexpr (IS_FP8<T>)
+        if (job.block_scaled)
+            return feed<true>(job, side);
+    if (is_elected())
+        feed<false>(job, side);
 }
 
 } // namespace tilemark::wgmma

@@ -3,7 +3,6 @@
 
 #include "core/problem.cuh"
 #include "core/ring.cuh"
-#include "core/tile_scheduler.cuh"
 #include "gemm/wgmma/schedule.hpp"
 #include "tma.cuh"
 
@@ -14,7 +13,27 @@ template <class T>
 constexpr int DEPTH = STEP_BYTES / sizeof(T);
 static_assert(STEP_BYTES == SWIZZLE_BYTES && DEPTH<E4m3> == SCALE_BLOCK);
 
+constexpr int WARPGROUP_WARPS = WARPGROUP / 32;
+
 using StageRing = Ring<MOST_STAGES>;
+using SlotRing = Ring<MOST_SLOTS>;
+
+struct Barriers {
+    RingBarriers<MOST_STAGES> stages;
+    // The rest are for each consumer.
+    RingBarriers<MOST_SLOTS> slots[CONSUMERS];
+    Mbarrier gathered[CONSUMERS]; // The cluster's splits of its fragments have arrived.
+    Mbarrier turn[CONSUMERS];     // It may use the tensor cores.
+};
+static_assert(sizeof(Barriers) <= BARRIER_BYTES);
+
+// Returns the quotient, and leaves the remainder.
+__device__ __forceinline__ int divide(unsigned &number, Divisor by) {
+    const unsigned quotient =
+        (static_cast<unsigned>(uint64_t{number} * by.multiplier >> 32) + number) >> by.shift;
+    number -= quotient * by.value;
+    return static_cast<int>(quotient);
+}
 
 // A block's tile, over its split of k.
 struct Unit {
@@ -28,7 +47,7 @@ struct Job : Schedule {
     // The format of C and the bias is known only at run time, which spares a kernel for each.
     Gemm<T, Accumulator<T>> gemm;
     tilemark_precision result;
-    TensorMap a_map, b_map, c_map;
+    TensorMap maps[SIDES], c_map;
 
     template <class Place = unsigned char>
     __device__ __forceinline__ Place *shared_at(int offset) const {
@@ -36,14 +55,12 @@ struct Job : Schedule {
     }
     __device__ unsigned char *a_stage(int stage) const { return shared_at(stage * stage_bytes); }
     __device__ unsigned char *b_stage(int stage) const {
-        return shared_at(stage * stage_bytes + a.lines * STEP_BYTES);
+        return shared_at(stage * stage_bytes + loading[SIDE_B].offset);
     }
     __device__ float *scales(int stage) const {
         return shared_at<float>(scales_offset) + stage * stage_scales;
     }
-    __device__ RingBarriers<MOST_STAGES> &barriers() const {
-        return *shared_at<RingBarriers<MOST_STAGES>>(barriers_offset);
-    }
+    __device__ Barriers &barriers() const { return *shared_at<Barriers>(barriers_offset); }
 
     __device__ int pair_size() const { return grid.pair_rows * grid.pair_columns; }
     __device__ int first_partner() const { return sums_in_cluster ? cluster_rank() : 0; }
@@ -53,14 +70,14 @@ struct Job : Schedule {
 
     // A block takes every gridDim.x-th, from its own number on.
     __device__ __forceinline__ Unit unit(unsigned index) const {
-        constexpr int BAND = 8; // Pairs are about square, and so then are the tiles in progress.
-        const unsigned together = grid.splits * pair_size(), per_entry = grid.rows * grid.columns;
-        const int member = static_cast<int>(index % together), split = grid.splits > 1 ? member : 0;
-        const int entry = static_cast<int>(index / together / per_entry);
-        const TilePosition at =
-            tile_position<BAND>(static_cast<int>(index / together % per_entry), grid.rows, grid.columns);
-        return {(grid.pair_rows > 1 ? 2 * at.row + member : at.row) * rows,
-                (grid.pair_columns > 1 ? 2 * at.column + member : at.column) * columns,
+        auto place = static_cast<unsigned>(divide(index, together));
+        const int member = static_cast<int>(index), split = grid.splits > 1 ? member : 0;
+        const int entry = divide(place, per_entry), first_row = divide(place, per_band) * BAND;
+        const int column = divide(place, first_row + BAND < grid.rows ? Divisor{BAND, 0, 3} : last_band);
+        const int row = first_row + static_cast<int>(place);
+        static_assert(BAND == 1 << 3);
+        return {(grid.pair_rows > 1 ? 2 * row + member : row) * rows,
+                (grid.pair_columns > 1 ? 2 * column + member : column) * columns,
                 entry,
                 split * grid.split_steps,
                 least(grid.split_steps, grid.steps - split * grid.split_steps),
@@ -95,11 +112,9 @@ struct Job : Schedule {
 struct Seat {
     int consumer, thread, row, column;
 
-    // The shuffle tells the compiler that this is the same across the warp, as the descriptors must be.
     __device__ Seat()
-        : consumer(__shfl_sync(WHOLE_WARP, static_cast<int>(threadIdx.x) / WARPGROUP, 0)),
-          thread(static_cast<int>(threadIdx.x) % WARPGROUP), row(thread / 32 * 16 + thread % 32 / 4),
-          column(thread % 4 * 2) {}
+        : consumer(warp_in_block() / WARPGROUP_WARPS), thread(static_cast<int>(threadIdx.x % WARPGROUP)),
+          row(thread / 32 * 16 + thread % 32 / 4), column(thread % 4 * 2) {}
 
     // The place of the thread's sum i, from its first.
     static __device__ constexpr int row_of(int i) { return i / 2 % 2 * 8; }

@@ -27,53 +27,123 @@ __device__ __forceinline__ void load_fragments(const unsigned char *strip, const
     }
 }
 
-// While one warpgroup waits here for its products, the other's keep the tensor cores busy.
-template <class T, int COLUMNS, bool A_ALONG_K, bool B_ALONG_K, int COUNT>
-__device__ __forceinline__ void multiply_strip(Accumulator<T> (&sums)[COUNT], const unsigned char *a,
-                                               const unsigned char *b, [[maybe_unused]] const Seat &seat,
-                                               bool accumulate) {
-    if constexpr (WGMMA_TRANSPOSES<T> || A_ALONG_K) {
-        wgmma_swizzled<T, COLUMNS>(sums, SwizzledOperand<A_ALONG_K>(a), SwizzledOperand<B_ALONG_K>(b),
-                                   accumulate);
-    } else {
-        float fragments[4][4];
-        load_fragments(a, seat, fragments);
-        wgmma_swizzled<COLUMNS>(sums, fragments, SwizzledOperand<true>(b), accumulate);
+// Two consumers that start their products together also finish together, and the tensor cores then idle while
+// both promote their sums. Taking turns keeps them out of step.
+class Turns {
+public:
+    template <class T>
+    __device__ Turns(const Job<T> &job, const Seat &seat)
+        : own(job.barriers().turn[seat.consumer]), other(job.barriers().turn[seat.consumer ^ 1]),
+          parity(seat.consumer ^ 1), is_shared(job.takes_turns) {}
+
+    __device__ __forceinline__ void wait() {
+        if (is_shared)
+            own.wait(parity);
+        parity ^= 1;
     }
-    wgmma_commit();
+    __device__ __forceinline__ void pass() {
+        if (is_shared && threadIdx.x % 32 == 0)
+            other.arrive();
+    }
+
+private:
+    Mbarrier &own, &other;
+    unsigned parity;
+    bool is_shared;
+};
+
+// Where a consumer stands, from one tile to the next.
+struct Progress {
+    StageRing ring;
+    Turns turns;
+};
+
+// While one consumer waits here for its products, the other's keep the tensor cores busy.
+template <class T, int COLUMNS, bool A_ALONG_K, bool B_ALONG_K, int COUNT>
+__device__ __forceinline__ void sum_in_sequence(const Job<T> &job, const Seat &seat, StageRing &ring,
+                                                int steps, Accumulator<T> (&sums)[COUNT]) {
+#pragma unroll 1
+    for (int step = 0; step < steps; step++, ring.advance()) {
+        const unsigned char *a = job.a_stage(ring.stage()) + seat.consumer * STRIP_ROWS * STEP_BYTES;
+        const SwizzledOperand<B_ALONG_K> b(job.b_stage(ring.stage()));
+        ring.wait_until_filled();
+        if constexpr (WGMMA_TRANSPOSES<T> || A_ALONG_K) {
+            wgmma_swizzled<T, COLUMNS>(sums, SwizzledOperand<A_ALONG_K>(a), b, step > 0);
+        } else {
+            float fragments[4][4];
+            load_fragments(a, seat, fragments);
+            wgmma_swizzled<COLUMNS>(sums, fragments, b, step > 0);
+        }
+        wgmma_commit();
+        wgmma_wait<0>();
+        ring.report_drained_to(job.first_partner(), job.pair_size());
+    }
+}
+
+// A compact tile's products are too short for that, so each step starts before the last has finished. ptxas
+// allows this only on registers that no other loop shares, for which a large tile has no room.
+template <class T, int COLUMNS, bool A_ALONG_K, bool B_ALONG_K, int COUNT>
+__device__ __forceinline__ void sum_overlapped(const Job<T> &job, const Seat &seat, StageRing &ring,
+                                               int steps, Accumulator<T> (&sums)[COUNT]) {
+    StageRing behind = ring;
+    Accumulator<T> own[COLUMNS / 2] = {};
+    pin_registers(own);
+    int begun = 0;
+#pragma unroll 1
+    do {
+        const SwizzledOperand<A_ALONG_K> a(job.a_stage(ring.stage()) +
+                                           seat.consumer * STRIP_ROWS * STEP_BYTES);
+        const SwizzledOperand<B_ALONG_K> b(job.b_stage(ring.stage()));
+        ring.wait_until_filled();
+        wgmma_swizzled<T, COLUMNS>(own, a, b, true);
+        wgmma_commit();
+        ring.advance();
+        wgmma_wait<1>();
+        behind.report_drained_to(job.first_partner(), begun * job.pair_size());
+        behind.advance(begun);
+        begun = 1;
+    } while (--steps > 0);
     wgmma_wait<0>();
+    pin_registers(own);
+    behind.report_drained_to(job.first_partner(), job.pair_size());
+#pragma unroll
+    for (int i = 0; i < COLUMNS / 2; i++)
+        sums[i] = own[i];
 }
 
 template <class T, int COLUMNS, bool A_ALONG_K, bool B_ALONG_K, int COUNT>
 __device__ __forceinline__ void sum_steps(const Job<T> &job, const Seat &seat, StageRing &ring, int steps,
                                           Accumulator<T> (&sums)[COUNT]) {
-    const int own_strip = seat.consumer * STRIP_ROWS * STEP_BYTES;
-#pragma unroll 1
-    for (int step = 0; step < steps; step++, ring.advance()) {
-        ring.wait_until_filled();
-        multiply_strip<T, COLUMNS, A_ALONG_K, B_ALONG_K>(sums, job.a_stage(ring.stage()) + own_strip,
-                                                         job.b_stage(ring.stage()), seat, step > 0);
-        ring.report_drained_to(job.first_partner(), job.pair_size());
-    }
+    if constexpr (COLUMNS <= COMPACT_COLUMNS && (WGMMA_TRANSPOSES<T> || A_ALONG_K))
+        sum_overlapped<T, COLUMNS, A_ALONG_K, B_ALONG_K>(job, seat, ring, steps, sums);
+    else
+        sum_in_sequence<T, COLUMNS, A_ALONG_K, B_ALONG_K>(job, seat, ring, steps, sums);
 }
 
 // The tensor cores keep only 14 bits of a sum of FP8 products, so each step's moves to FP32, and meets its
 // block's scales on the way.
 template <class T, int COLUMNS, int STRIPS, bool SCALES_EACH_COLUMN, int COUNT>
-__device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &seat, StageRing &ring,
+__device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &seat, Progress &progress,
                                                 int steps, float (&sums)[COUNT]) {
     constexpr int PER_STRIP = COLUMNS / 2;
+    StageRing &ring = progress.ring;
     float part[PER_STRIP] = {};
 #pragma unroll
     for (int i = 0; i < STRIPS * PER_STRIP; i++)
         sums[i] = 0;
 #pragma unroll 1
     for (int step = 0; step < steps; step++, ring.advance()) {
-        ring.wait_until_filled();
         const float *grouped = job.scales(ring.stage()), *single = grouped + 4;
+        const SwizzledOperand<true> b(job.b_stage(ring.stage()));
+        ring.wait_until_filled();
 #pragma unroll
         for (int strip = 0; strip < STRIPS; strip++) {
             const int first_row = (seat.consumer * STRIPS + strip) * STRIP_ROWS;
+            const SwizzledOperand<true> a(job.a_stage(ring.stage()) + first_row * STEP_BYTES);
+            progress.turns.wait();
+            wgmma_swizzled<T, COLUMNS>(part, a, b, false);
+            wgmma_commit();
+            progress.turns.pass();
             float down[2] = {1, 1};
             if constexpr (SCALES_EACH_COLUMN) {
                 down[0] = grouped[first_row / SCALE_BLOCK];
@@ -81,17 +151,20 @@ __device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &s
                 down[0] = single[first_row + seat.row] * grouped[0];
                 down[1] = single[first_row + seat.row + 8] * grouped[0];
             }
-            multiply_strip<T, COLUMNS, true, true>(part, job.a_stage(ring.stage()) + first_row * STEP_BYTES,
-                                                   job.b_stage(ring.stage()), seat, false);
+            wgmma_wait<0>();
             pin_registers(part);
             if (!SCALES_EACH_COLUMN && strip == STRIPS - 1)
                 ring.report_drained_to(job.first_partner(), job.pair_size());
 #pragma unroll
-            for (int i = 0; i < PER_STRIP; i++) {
-                const float scale = SCALES_EACH_COLUMN
-                                        ? down[0] * load_vector<2>(single + seat.column + i / 4 * 8)[i % 2]
-                                        : down[i / 2 % 2];
-                sums[strip * PER_STRIP + i] = fmaf(part[i], scale, sums[strip * PER_STRIP + i]);
+            for (int i = 0; i < PER_STRIP; i += 4) {
+                Vector<2> across{};
+                if constexpr (SCALES_EACH_COLUMN)
+                    across = load_vector<2>(single + seat.column + 2 * i);
+#pragma unroll
+                for (int j = 0; j < 4; j++) {
+                    float &sum = sums[strip * PER_STRIP + i + j];
+                    sum = fmaf(part[i + j], SCALES_EACH_COLUMN ? down[0] * across[j % 2] : down[j / 2], sum);
+                }
             }
         }
         if (SCALES_EACH_COLUMN)
@@ -100,23 +173,23 @@ __device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &s
 }
 
 template <class T, int COLUMNS, int STRIPS, int COUNT>
-__device__ __forceinline__ void sum_tile_of(const Job<T> &job, const Seat &seat, StageRing &ring, int steps,
-                                            Accumulator<T> (&sums)[COUNT]) {
+__device__ __forceinline__ void sum_tile_of(const Job<T> &job, const Seat &seat, Progress &progress,
+                                            int steps, Accumulator<T> (&sums)[COUNT]) {
     constexpr bool B_MAY_CROSS = WGMMA_TRANSPOSES<T>, A_MAY_CROSS = sizeof(T) > 1;
     if constexpr (IS_FP8<T>) {
         if (job.block_scaled && !job.scales_each_row())
-            sum_and_promote<T, COLUMNS, STRIPS, true>(job, seat, ring, steps, sums);
+            sum_and_promote<T, COLUMNS, STRIPS, true>(job, seat, progress, steps, sums);
         else
-            sum_and_promote<T, COLUMNS, STRIPS, false>(job, seat, ring, steps, sums);
-    } else if (B_MAY_CROSS && !job.b.along_k) {
-        if (job.a.along_k)
-            sum_steps<T, COLUMNS, true, !B_MAY_CROSS>(job, seat, ring, steps, sums);
+            sum_and_promote<T, COLUMNS, STRIPS, false>(job, seat, progress, steps, sums);
+    } else if (B_MAY_CROSS && !job.loading[SIDE_B].along_k) {
+        if (job.loading[SIDE_A].along_k)
+            sum_steps<T, COLUMNS, true, !B_MAY_CROSS>(job, seat, progress.ring, steps, sums);
         else
-            sum_steps<T, COLUMNS, !A_MAY_CROSS, !B_MAY_CROSS>(job, seat, ring, steps, sums);
-    } else if (A_MAY_CROSS && !job.a.along_k) {
-        sum_steps<T, COLUMNS, !A_MAY_CROSS, true>(job, seat, ring, steps, sums);
+            sum_steps<T, COLUMNS, !A_MAY_CROSS, !B_MAY_CROSS>(job, seat, progress.ring, steps, sums);
+    } else if (A_MAY_CROSS && !job.loading[SIDE_A].along_k) {
+        sum_steps<T, COLUMNS, !A_MAY_CROSS, true>(job, seat, progress.ring, steps, sums);
     } else {
-        sum_steps<T, COLUMNS, true, true>(job, seat, ring, steps, sums);
+        sum_steps<T, COLUMNS, true, true>(job, seat, progress.ring, steps, sums);
     }
 }
 
@@ -129,14 +202,14 @@ struct LoopFor {
 
 // Leaves a consumer's sums at the start of the array, strip after strip.
 template <class T, bool COMPACT, size_t PLACE = 0, int COUNT>
-__device__ __forceinline__ void sum_tile(const Job<T> &job, const Seat &seat, StageRing &ring, int steps,
+__device__ __forceinline__ void sum_tile(const Job<T> &job, const Seat &seat, Progress &progress, int steps,
                                          Accumulator<T> (&sums)[COUNT]) {
     using Loop = LoopFor<T, COMPACT, PLACE>;
     if constexpr (Loop::IS_NEEDED)
         if (job.columns == Loop::COLUMNS && (!IS_FP8<T> || job.strips == Loop::STRIPS))
-            return sum_tile_of<T, Loop::COLUMNS, Loop::STRIPS>(job, seat, ring, steps, sums);
+            return sum_tile_of<T, Loop::COLUMNS, Loop::STRIPS>(job, seat, progress, steps, sums);
     if constexpr (PLACE + 1 < sizeof TILES / sizeof *TILES)
-        sum_tile<T, COMPACT, PLACE + 1>(job, seat, ring, steps, sums);
+        sum_tile<T, COMPACT, PLACE + 1>(job, seat, progress, steps, sums);
 }
 
 } // namespace tilemark::wgmma

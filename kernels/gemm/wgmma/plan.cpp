@@ -141,7 +141,7 @@ void add_tile(PlanList &list, PlanFacts own, const Tile &tile, bool transposed) 
     add("", Division::TILES, 0);
     if (tile.columns >= COMPACT_COLUMNS)
         add(".pairs", Division::PAIRS, 0);
-    if (tile.rows * tile.columns <= 128 * 128)
+    if (tile.strips() * tile.columns <= MOST_CLUSTER_COLUMNS)
         add(".cluster.fill100", Division::CLUSTER_SPLITS, 100);
     if (tile.is_compact())
         add(".cluster.fill200", Division::CLUSTER_SPLITS, 200);

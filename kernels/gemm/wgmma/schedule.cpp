@@ -7,16 +7,32 @@
 namespace tilemark::wgmma {
 namespace {
 
-constexpr int BARRIER_BYTES = 512, BOX_ALIGNMENT = 1024;
-constexpr int MOST_WORKSPACE_SPLITS = 256, MOST_SLOTS = 8;
+constexpr int BOX_ALIGNMENT = 1024;
+constexpr int MOST_WORKSPACE_SPLITS = 256;
 
 int steps_over(int64_t length, int step) { return static_cast<int>((length + step - 1) / step); }
 int input_bytes(const Signature &gemm) { return static_cast<int>(FORMATS[gemm.input].bytes); }
 
 // Across k a box is square, so the last may reach past the tile.
-Loading loading_of(bool along_k, int lines, int sharers, const Signature &gemm) {
+Loading loading_of(Layout layout, int lines, int sharers, int offset, const Signature &gemm) {
+    const bool along_k = layout.row_major;
     const int box_lines = along_k ? lines / sharers : STEP_BYTES / input_bytes(gemm);
-    return {along_k, steps_over(lines, box_lines) * box_lines, box_lines, sharers};
+    return {along_k, layout.shared, offset, steps_over(lines, box_lines) * box_lines, box_lines, sharers};
+}
+
+Divisor divisor_of(unsigned value) {
+    const unsigned shift = value == 1 ? 0 : 32 - __builtin_clz(value - 1);
+    return {value, static_cast<unsigned>((((uint64_t{1} << shift) - value) << 32) / value + 1), shift};
+}
+
+// A cluster of more than two blocks lies within one GPC, of about 16 multiprocessors, and on an H100 one
+// multiprocessor in eleven is left over from those.
+int resident_clusters(int blocks, int per_multiprocessor, int multiprocessors) {
+    constexpr int GPC = 16;
+    if (blocks <= 2)
+        return multiprocessors * per_multiprocessor / blocks;
+    const int usable = multiprocessors - multiprocessors / 11;
+    return usable / GPC * (GPC * per_multiprocessor / blocks) + usable % GPC * per_multiprocessor / blocks;
 }
 
 int least_outgoing_bytes(const Schedule &made, int piece_bytes) {
@@ -29,10 +45,10 @@ int least_outgoing_bytes(const Schedule &made, int piece_bytes) {
 
 // Stages come first, and what they leave lets more results wait for TMA.
 void lay_out(Schedule &made, const Signature &gemm, int budget) {
-    const int piece_bytes = STRIP_ROWS * PIECE_COLUMNS * static_cast<int>(FORMATS[gemm.result].bytes);
+    const int piece_bytes = STRIP_ROWS * PIECE_COLUMNS * made.result_bytes;
     const int terms_bytes =
         made.consumers * (has_scales(gemm.input) ? sizeof(Terms<float, true>) : sizeof(Terms<float, false>));
-    made.stage_bytes = (made.a.lines + made.b.lines) * STEP_BYTES;
+    made.stage_bytes = (made.loading[SIDE_A].lines + made.loading[SIDE_B].lines) * STEP_BYTES;
     made.stage_scales = made.block_scaled ? std::max(made.rows, made.columns) + 4 : 0;
     made.outgoing_bytes = least_outgoing_bytes(made, piece_bytes);
 
@@ -45,8 +61,7 @@ void lay_out(Schedule &made, const Signature &gemm, int budget) {
     spare -= made.stages * with_scales;
     if (made.by_tma) {
         const int pieces = made.strips * steps_over(made.columns, PIECE_COLUMNS);
-        made.slots =
-            std::clamp(std::min(2 + spare / made.consumers / piece_bytes, pieces + 1), 2, MOST_SLOTS);
+        made.slots = std::clamp(std::min(2 + spare / made.consumers / piece_bytes, pieces), 2, MOST_SLOTS);
         made.outgoing_bytes = made.slots * piece_bytes;
     }
     made.outgoing_offset = made.stages * made.stage_bytes;
@@ -71,9 +86,12 @@ Grid grid_of(const Method &method, const Signature &gemm, int multiprocessors) {
     grid.splits = 1;
     const int wanted = method.fill * multiprocessors / 100;
     if (2 * grid.units <= wanted) {
-        const int most =
-            method.division == Division::CLUSTER_SPLITS ? MOST_CLUSTER_SPLITS : MOST_WORKSPACE_SPLITS;
-        grid.split_steps = steps_over(grid.steps, std::min(wanted / static_cast<int>(grid.units), most));
+        const int tiles = static_cast<int>(grid.units);
+        const bool in_cluster = method.division == Division::CLUSTER_SPLITS;
+        int splits = std::min(wanted / tiles, in_cluster ? MOST_CLUSTER_SPLITS : MOST_WORKSPACE_SPLITS);
+        while (in_cluster && resident_clusters(splits, method.fill / 100, multiprocessors) < tiles)
+            splits--;
+        grid.split_steps = steps_over(grid.steps, splits);
         grid.splits = steps_over(grid.steps, grid.split_steps);
         grid.units *= grid.splits;
     }
@@ -98,7 +116,7 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     made.columns = tile.columns;
     made.consumers = tile.consumers();
     made.strips = tile.strips();
-    made.grid = grid_of(method, gemm, device.multiprocessors);
+    const Grid grid = made.grid = grid_of(method, gemm, device.multiprocessors);
     made.sums_in_cluster = method.division == Division::CLUSTER_SPLITS;
     made.cluster = made.sums_in_cluster ? made.grid.splits : made.grid.pair_rows * made.grid.pair_columns;
     const int resident = std::max(device.multiprocessors / made.cluster, 1) * made.cluster;
@@ -107,16 +125,21 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     made.by_tma = stores_by_tma(method, gemm);
     made.c_row_major = gemm.c.row_major;
     made.block_scaled = gemm.block_scaled;
-    made.a = loading_of(gemm.a.row_major, tile.rows, made.grid.pair_columns, gemm);
-    made.b = loading_of(!gemm.b.row_major, tile.columns, made.grid.pair_rows, gemm);
+    made.result_bytes = static_cast<int>(FORMATS[gemm.result].bytes);
+    const Loading a = made.loading[SIDE_A] = loading_of(gemm.a, tile.rows, grid.pair_columns, 0, gemm);
+    made.loading[SIDE_B] =
+        loading_of(gemm.b.transposed(), tile.columns, grid.pair_rows, a.lines * STEP_BYTES, gemm);
+    made.together = divisor_of(grid.splits * grid.pair_rows * grid.pair_columns);
+    made.per_entry = divisor_of(grid.rows * grid.columns);
+    made.per_band = divisor_of(std::min(BAND, grid.rows) * grid.columns);
+    made.last_band = divisor_of((grid.rows - 1) % BAND + 1);
+    made.takes_turns = made.consumers == 2 && !getenv("X_NO_TURNS");
 
     // Each block takes 1 KiB more than it asks for.
     const int whole = static_cast<int>(device.shared_bytes), half = (whole - 1024) / 2;
-    bool small = tile.is_compact() && made.grid.splits > 2;
-    if (const char *e = getenv("X_HALF"))
-        small = tile.is_compact() && atoi(e);
-    lay_out(made, gemm, small || made.blocks > device.multiprocessors ? half : whole);
-    if (!small && made.blocks <= device.multiprocessors)
+    const bool doubles_up = made.sums_in_cluster ? method.fill > 100 : made.blocks > device.multiprocessors;
+    lay_out(made, gemm, doubles_up ? half : whole);
+    if (!doubles_up)
         made.shared_bytes = std::max(made.shared_bytes, half + 1024);
     return made;
 }

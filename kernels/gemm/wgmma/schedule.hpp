@@ -36,32 +36,46 @@ bool stores_by_tma(const Method &method, const Signature &gemm);
 
 // How TMA loads an operand, in boxes of some lines.
 struct Loading {
-    bool along_k;
+    bool along_k, shared_by_batch;
+    int offset; // In a stage.
     int lines, box_lines;
     int sharers;
 };
+
+// Division by a multiplication, for numbers below 2^31. A block can load nothing until it has found its tile.
+struct Divisor {
+    unsigned value, multiplier, shift;
+};
+
+// Tiles are numbered down bands of this many rows of the grid, so that those in progress are about a square.
+constexpr int BAND = 8;
+
+enum Side { SIDE_A, SIDE_B, SIDES };
+
+constexpr int BARRIER_BYTES = 640;
 
 // Shared memory starts with the stages, and offsets count bytes from there.
 struct Schedule {
     int rows, columns, consumers, strips;
     Grid grid;
+    Divisor together, per_entry, per_band, last_band; // Units of a tile or pair; then places in the grid.
     int blocks, cluster;
-    bool sums_in_cluster, by_tma, c_row_major, block_scaled;
-    Loading a, b;
+    bool sums_in_cluster, by_tma, c_row_major, block_scaled, takes_turns;
+    Loading loading[SIDES];
     int stages, stage_bytes;
-    int outgoing_offset, outgoing_bytes,
-        slots;                       // A consumer's space for results, and the pieces that it holds.
-    int scales_offset, stage_scales; // Those of each stage, for blocks of scales.
+    int outgoing_offset, outgoing_bytes; // A consumer's space for results.
+    int slots, result_bytes;             // The pieces that it holds, and the size of each of their values.
+    int scales_offset, stage_scales;     // Those of each stage, for blocks of scales.
     int terms_offset, barriers_offset, shared_bytes;
 };
 
 // A consumer's table of what the epilogue needs of each line.
 template <class Sum, bool HAS_SCALES>
-struct Terms {
+struct alignas(16) Terms {
     Sum bias[256];
 };
 template <>
-struct Terms<float, true> {
+struct alignas(16) Terms<float, true> {
     float bias[128], row_scales[128], column_scales[128];
 };
 

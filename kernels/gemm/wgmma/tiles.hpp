@@ -7,7 +7,10 @@ namespace tilemark::wgmma {
 
 constexpr int STEP_BYTES = 128; // Of k, in each line of an operand.
 constexpr int STRIP_ROWS = 64;  // What one instruction multiplies.
-constexpr int MOST_STAGES = 16, MOST_CLUSTER_SPLITS = 8;
+constexpr int MOST_STAGES = 16, MOST_SLOTS = 8, MOST_CLUSTER_SPLITS = 8;
+
+// Of all a consumer's strips together, if splits are to be summed in a cluster.
+constexpr int MOST_CLUSTER_COLUMNS = 128;
 
 // Results leave a strip in pieces of 32 columns, or fragments of 8, which are four values for each thread.
 constexpr int PIECE_COLUMNS = 32, FRAGMENT_COLUMNS = 8, PIECE_FRAGMENTS = PIECE_COLUMNS / FRAGMENT_COLUMNS;

@@ -1,6 +1,6 @@
 // GEMM in the formats narrower than FP32 on Hopper's tensor cores.
 //
-// One warp feeds a ring of stages by TMA, and one or two warpgroups multiply. The tile, the number of stages
+// Two warps feed a ring of stages by TMA, and one or two warpgroups multiply. The tile, the number of stages
 // and the division of the work are all data, so each format needs only a compact kernel and a large one.
 #include "gemm/tiled/reduction.cuh"
 #include "gemm/wgmma/consumer.cuh"
@@ -10,44 +10,53 @@
 namespace tilemark::wgmma {
 namespace {
 
-constexpr int PRODUCER_REGISTERS = 40, CONSUMER_REGISTERS = 232;
-static_assert(registers_suffice(WARPGROUP, PRODUCER_REGISTERS, CONSUMER_REGISTERS));
+// A block is launched with even shares, of which the last warpgroup gives most to the consumers.
+constexpr int MOST_THREADS = CONSUMER_THREADS + WARPGROUP, PRODUCER_REGISTERS = 40;
+constexpr int LARGE_REGISTERS = 232, COMPACT_REGISTERS = 96;
+static_assert(registers_suffice(WARPGROUP, PRODUCER_REGISTERS, LARGE_REGISTERS));
+static_assert(registers_suffice(WARPGROUP, PRODUCER_REGISTERS, COMPACT_REGISTERS, 2));
 
-// Only whole warpgroups can give up registers.
-template <bool COMPACT>
-constexpr int PRODUCER_THREADS = COMPACT ? 32 : WARPGROUP;
+template <class T>
+__device__ __forceinline__ void initialise_barriers(const Job<T> &job, int warp) {
+    Barriers &barriers = job.barriers();
+    barriers.stages.begin_initialising(job.stages, arrivals_to_fill(job),
+                                       job.pair_size() * job.consumers * WARPGROUP_WARPS);
+    for (RingBarriers<MOST_SLOTS> &slots : barriers.slots)
+        slots.begin_initialising(job.slots, WARPGROUP_WARPS, 1);
+    if (const int consumer = warp - 6; consumer >= 0 && consumer < CONSUMERS && is_elected()) {
+        barriers.gathered[consumer].initialise(1);
+        barriers.turn[consumer].initialise(WARPGROUP_WARPS);
+    }
+    __syncthreads();
+}
 
 template <class T, bool COMPACT>
-__global__ void __launch_bounds__(CONSUMER_THREADS + PRODUCER_THREADS<COMPACT>, COMPACT ? 2 : 1)
+__global__ void __launch_bounds__(MOST_THREADS, COMPACT ? 2 : 1)
     tensor_wgmma(const __grid_constant__ Job<T> job) {
-    const int producer_lane = static_cast<int>(threadIdx.x) - job.consumers * WARPGROUP;
-    if (producer_lane == 0) {
-        job.a_map.prefetch();
-        job.b_map.prefetch();
-        if (job.by_tma)
-            job.c_map.prefetch();
-    }
-    job.barriers().initialise(producer_lanes(job) == 1 ? 1 : 33,
-                              job.pair_size() * job.consumers * WARPGROUP / 32);
+    // After the consumers come a warp to load each operand, and one to store each consumer's results.
+    const int warp = warp_in_block(), loader = warp - job.consumers * WARPGROUP_WARPS,
+              storer = loader - SIDES;
+    const bool stores = job.by_tma && storer >= 0 && storer < job.consumers;
+    if (loader >= 0 && (loader < SIDES || stores) && is_elected())
+        (stores ? job.c_map : job.maps[loader]).prefetch();
+    initialise_barriers(job, warp);
     if (job.cluster > 1)
         announce_to_cluster();
     if (job.pair_size() > 1)
         wait_for_cluster();
     follow_earlier_work();
 
-    if (producer_lane >= 0) {
-        if constexpr (!COMPACT)
-            shrink_registers_to<PRODUCER_REGISTERS>();
-        if (producer_lane < producer_lanes(job))
-            feed(job);
+    if (__builtin_expect(loader >= 0, true)) {
+        shrink_registers_to<PRODUCER_REGISTERS>();
+        if (loader < SIDES)
+            produce(job, static_cast<Side>(loader));
+        else if (stores && is_elected())
+            store_pieces(job, storer);
         __syncwarp();
-        if (job.sums_in_cluster) {
+        if (job.sums_in_cluster)
             wait_for_cluster();
-            sync_cluster();
-        }
     } else {
-        if constexpr (!COMPACT)
-            grow_registers_to<CONSUMER_REGISTERS>();
+        grow_registers_to<COMPACT ? COMPACT_REGISTERS : LARGE_REGISTERS>();
         Consumer<T, COMPACT>(job).run();
     }
 }
@@ -84,16 +93,17 @@ template <class T>
 const char *launch_job(const tilemark_call &call, const Problem &gemm, const Method &method) {
     const Signature &size = gemm.signature;
     Job<T> job{
-        schedule_of(method, size, *call.device), gemm_of<T, Accumulator<T>>(gemm), size.result, {}, {}, {}};
-    const char *failure = describe_operand(job.a_map, gemm.a, size.m, job.a, size);
-    failure = failure ? failure : describe_operand(job.b_map, gemm.b.transposed(), size.n, job.b, size);
+        schedule_of(method, size, *call.device), gemm_of<T, Accumulator<T>>(gemm), size.result, {}, {}};
+    const char *failure = describe_operand(job.maps[SIDE_A], gemm.a, size.m, job.loading[SIDE_A], size);
+    failure =
+        failure ? failure
+                : describe_operand(job.maps[SIDE_B], gemm.b.transposed(), size.n, job.loading[SIDE_B], size);
     if (!failure && job.by_tma)
         failure = describe_result(job.c_map, gemm, job.columns);
     const bool compact = method.tile.is_compact();
-    const int threads =
-        job.consumers * WARPGROUP + (compact ? PRODUCER_THREADS<true> : PRODUCER_THREADS<false>);
-    const LaunchShape shape{dim3(job.blocks), dim3(threads), static_cast<size_t>(job.shared_bytes),
-                            Start::EARLY, static_cast<unsigned>(job.cluster)};
+    const LaunchShape shape{dim3(job.blocks), dim3((job.consumers + 1) * WARPGROUP),
+                            static_cast<size_t>(job.shared_bytes), Start::EARLY,
+                            static_cast<unsigned>(job.cluster)};
     return failure ? failure
                    : launch(call, compact ? tensor_wgmma<T, true> : tensor_wgmma<T, false>, shape, job);
 }

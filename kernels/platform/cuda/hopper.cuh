@@ -5,6 +5,21 @@
 
 namespace tilemark {
 
+// TMA and the initialising of an mbarrier take their operands from a warp's uniform registers. Unless the
+// compiler knows that the lanes agree on them, or that only one lane runs, it makes a slow loop over the
+// lanes.
+
+__device__ __forceinline__ int warp_in_block() {
+    return __shfl_sync(WHOLE_WARP, static_cast<int>(threadIdx.x) / 32, 0);
+}
+
+// By a whole warp. True in one lane, which is always the same.
+__device__ __forceinline__ bool is_elected() {
+    int elected;
+    asm volatile("{.reg .pred one; elect.sync _|one, 0xffffffff; selp.b32 %0, 1, 0, one;}" : "=r"(elected));
+    return elected;
+}
+
 // ---- mbarriers: barriers in shared memory that count both arrivals and copied bytes ----
 
 struct alignas(8) Mbarrier {
@@ -80,15 +95,19 @@ __device__ __forceinline__ void announce_to_cluster() {
 }
 __device__ __forceinline__ void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
 
-// Stores to the same place in the shared memory of that block.
+// Stores to the same place in the shared memory of that block, and counts the bytes at its barrier. Unlike a
+// plain store, this needs no fence, which would wait for all of the thread's traffic to memory.
 template <class T>
-__device__ __forceinline__ void store_in_block(int rank, T *to, Vector<4, T> values) {
+__device__ __forceinline__ void store_in_block(int rank, T *to, Vector<4, T> values, Mbarrier &barrier) {
     Words words;
     static_assert(sizeof words == sizeof values);
     memcpy(&words, &values, sizeof words);
-    asm volatile("{.reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
-                 " st.shared::cluster.v4.b32 [remote], {%2, %3, %4, %5};}" ::"r"(shared_address(to)),
-                 "r"(rank), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+    asm volatile("{.reg .b32 remote, barrier; mapa.shared::cluster.u32 remote, %0, %1;"
+                 " mapa.shared::cluster.u32 barrier, %6, %1;"
+                 " st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
+                 " [remote], {%2, %3, %4, %5}, [barrier];}" ::"r"(shared_address(to)),
+                 "r"(rank), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]),
+                 "r"(shared_address(&barrier))
                  : "memory");
 }
 

@@ -6,11 +6,14 @@
 
 namespace tilemark {
 
+inline int warp_in_block() { return static_cast<int>(threadIdx.x) / 32; }
+inline bool is_elected() { return emulator::lane() == 0; }
+
 class Mbarrier {
 public:
     void initialise(int arrivals) {
-        phase = 0;
-        expected = awaited = arrivals;
+        state = arrivals << 1;
+        awaited = arrivals;
         bytes = 0;
     }
     void arrive() { arrive_expecting(0); }
@@ -22,19 +25,20 @@ public:
     void count_bytes(int copied) {
         bytes -= copied;
         if (awaited == 0 && bytes == 0) {
-            awaited = expected;
-            phase++;
+            awaited = static_cast<int>(state >> 1);
+            state ^= 1;
         }
     }
     void wait(unsigned parity) {
-        while (phase % 2 == parity)
-            emulator::wait_for_change(phase);
+        while (state % 2 == parity)
+            emulator::wait_for_change(state);
     }
 
 private:
-    unsigned phase;
-    int expected, awaited, bytes;
+    unsigned state; // The arrivals that end a phase, and in the lowest bit this phase's parity.
+    int awaited : 11, bytes : 21;
 };
+static_assert(sizeof(Mbarrier) == 8, "it must take as much shared memory as the real one");
 
 inline void copy_bulk_async(void *to, const void *from, int bytes, Mbarrier &barrier) {
     emulator::require_alignment(to, 16);
@@ -55,8 +59,9 @@ inline void sync_cluster() {
 }
 
 template <class T>
-void store_in_block(int rank, T *to, Vector<4, T> values) {
+void store_in_block(int rank, T *to, Vector<4, T> values, Mbarrier &barrier) {
     store_vector(static_cast<T *>(emulator::in_block(to, rank)), values);
+    static_cast<Mbarrier *>(emulator::in_block(&barrier, rank))->count_bytes(sizeof values);
 }
 
 constexpr int WARPGROUP = 128;
