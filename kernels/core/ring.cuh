@@ -50,6 +50,11 @@ public:
         barriers.drained[place].wait(lap ^ 1);
         return barriers.filled[place];
     }
+    // The same where stages do not start empty, but must be reported as drained before their first use too.
+    __device__ Mbarrier &wait_until_handed_over() {
+        barriers.drained[place].wait(lap);
+        return barriers.filled[place];
+    }
     __device__ void wait_until_filled() { barriers.filled[place].wait(lap); }
 
     // By a whole warp, once its products have finished.
@@ -59,8 +64,8 @@ public:
             barriers.drained[place].arrive();
     }
 
-    // The same by a thread that drains stages alone.
-    __device__ void report_drained_alone() { barriers.drained[place].arrive(); }
+    // For a thread that drains stages alone to arrive at.
+    __device__ Mbarrier &drained_barrier() { return barriers.drained[place]; }
 
     // By a whole warp, to that many blocks of the cluster from that rank on.
     __device__ void report_drained_to(int first, int blocks) {

@@ -81,7 +81,8 @@ static void a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_run
             inbox.arrived.initialise(1);
             inbox.arrived.arrive_expecting(64 * sizeof inbox.ranks);
         }
-        sync_cluster();
+        announce_to_cluster();
+        wait_for_cluster();
         store_rank_in_neighbour();
         inbox.arrived.wait(0);
         if (inbox.ranks[3] != static_cast<float>(cluster_rank() ^ 1))
@@ -90,7 +91,8 @@ static void a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_run
     const auto outlives_its_neighbour = [] {
         if (cluster_rank() == 0)
             return;
-        sync_cluster();
+        announce_to_cluster();
+        wait_for_cluster();
         store_rank_in_neighbour();
     };
     assert_true(runs_to_its_end(exchanges_ranks, 2));

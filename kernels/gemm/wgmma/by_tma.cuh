@@ -1,5 +1,6 @@
-// The fast way out of the wgmma kernel, for an aligned C that is only written: a consumer puts pieces in a
-// ring of slots in shared memory and goes on to its next tile, while another warp hands them to TMA.
+// The fast way out of the wgmma kernel, for an aligned C: a consumer puts pieces in a ring of slots in shared
+// memory and goes on to its next tile, while another warp hands them to TMA. If C is read, that warp has put
+// the old values in each slot beforehand.
 #pragma once
 
 #include "gemm/wgmma/job.cuh"
@@ -14,9 +15,23 @@ inline __host__ __device__ TmaBox result_box(bool row_major, int tile_columns, i
 }
 
 template <bool ROW_MAJOR, class Result>
-__device__ __forceinline__ void write_narrow_piece(unsigned char *slot, const float *values,
-                                                   const Seat &seat) {
-    const int warp = seat.thread / 32, line = seat.thread % 8, lower = seat.thread / 8 % 2;
+__device__ __forceinline__ void write_narrow_piece(unsigned char *slot, float *values, const Seat &seat,
+                                                   const Epilogue<float> &epilogue) {
+    const auto place = [&](int half) {
+        const int line = seat.thread % 8, row_chunk = seat.thread / 32 * 2 + seat.thread / 8 % 2;
+        const int column_chunk = 2 * half + seat.thread / 16 % 2;
+        return slot + (ROW_MAJOR ? (8 * row_chunk + line) * 64 + (column_chunk ^ line / 2) * 16
+                                 : (8 * column_chunk + line) * 128 + (row_chunk ^ line) * 16);
+    };
+    if (epilogue.reads_result())
+#pragma unroll
+        for (int half = 0; half < 2; half++) {
+            const Words old = load_matrices<!ROW_MAJOR>(place(half));
+#pragma unroll
+            for (int i = 0; i < 8; i++)
+                values[8 * half + i] = epilogue.with_old(
+                    values[8 * half + i], Result{static_cast<uint16_t>(old[i / 2] >> i % 2 * 16)});
+        }
 #pragma unroll
     for (int half = 0; half < 2; half++) {
         Words pairs;
@@ -25,31 +40,31 @@ __device__ __forceinline__ void write_narrow_piece(unsigned char *slot, const fl
             const Vector<2> pair{{values[8 * half + 2 * i], values[8 * half + 2 * i + 1]}};
             pairs[i] = std::is_same_v<Result, Half> ? round_to_halves(pair) : round_to_bfloats(pair);
         }
-        const int row_chunk = 2 * warp + lower, column_chunk = 2 * half + seat.thread / 16 % 2;
-        if constexpr (ROW_MAJOR)
-            store_matrices<false>(slot + ((8 * row_chunk + line) * 64 + (column_chunk ^ line / 2) * 16),
-                                  pairs);
-        else
-            store_matrices<true>(slot + ((8 * column_chunk + line) * 128 + (row_chunk ^ line) * 16), pairs);
+        store_matrices<!ROW_MAJOR>(place(half), pairs);
     }
 }
 
 template <bool ROW_MAJOR, class Sum>
-__device__ __forceinline__ void write_wide_piece(unsigned char *slot, const Sum *values, const Seat &seat) {
-    const auto place = [&](int box_column, int box_row) {
-        return reinterpret_cast<Sum *>(slot +
-                                       (box_column * SWIZZLE_BYTES + (box_row * 4 ^ box_column % 8 * 16)));
+__device__ __forceinline__ void write_wide_piece(unsigned char *slot, Sum *values, const Seat &seat,
+                                                 const Epilogue<Sum> &epilogue) {
+    const auto in_box = [&](int column, int row) {
+        return reinterpret_cast<Sum *>(slot + (column * SWIZZLE_BYTES + (row * 4 ^ column % 8 * 16)));
     };
-    if constexpr (ROW_MAJOR)
-#pragma unroll
-        for (int i = 0; i < 4 * PIECE_FRAGMENTS; i += 2)
-            store_vector<2>(place(seat.row, seat.column + Seat::column_of(i)) + Seat::row_of(i) * 32,
-                            {{values[i], values[i + 1]}});
-    else
+    const auto place = [&](int i) {
+        return ROW_MAJOR ? in_box(seat.row, seat.column + i / 4 * 8) + (Seat::row_of(i) * 32 + i % 2)
+                         : in_box(seat.row / 32 * 32 + seat.column + i % 2, seat.row % 32 + Seat::row_of(i)) +
+                               i / 4 * 8 * 32;
+    };
+    if (epilogue.reads_result())
 #pragma unroll
         for (int i = 0; i < 4 * PIECE_FRAGMENTS; i++)
-            place(seat.row / 32 * 32 + seat.column + i % 2, seat.row % 32 + Seat::row_of(i))[i / 4 * 8 * 32] =
-                values[i];
+            values[i] = epilogue.with_old(values[i], *place(i));
+#pragma unroll
+    for (int i = 0; i < 4 * PIECE_FRAGMENTS; i += ROW_MAJOR ? 2 : 1)
+        if constexpr (ROW_MAJOR)
+            store_vector<2>(place(i), {{values[i], values[i + 1]}});
+        else
+            *place(i) = values[i];
 }
 
 template <class T>
@@ -58,20 +73,20 @@ __device__ __forceinline__ unsigned char *slot_of(const Job<T> &job, int consume
                          slot * (STRIP_ROWS * PIECE_COLUMNS * job.result_bytes));
 }
 
-// By a consumer, whose sums are finished but for their rounding.
+// By a consumer, whose sums are finished but for C's old values and their rounding.
 template <bool ROW_MAJOR, class Result, class T, int COUNT>
 __device__ __forceinline__ void write_pieces(const Job<T> &job, const Seat &seat, SlotRing &slots,
-                                             const Accumulator<T> (&sums)[COUNT]) {
+                                             Accumulator<T> (&sums)[COUNT]) {
 #pragma unroll
     for (int first = 0; first < COUNT; first += 4 * PIECE_FRAGMENTS) {
         if (2 * first >= job.strips * job.columns)
             break;
-        Mbarrier &filled = slots.wait_until_drained();
+        Mbarrier &filled = slots.wait_until_handed_over();
         unsigned char *slot = slot_of(job, seat.consumer, slots.stage());
         if constexpr (sizeof(Result) == 2)
-            write_narrow_piece<ROW_MAJOR, Result>(slot, sums + first, seat);
+            write_narrow_piece<ROW_MAJOR, Result>(slot, sums + first, seat, job.gemm.epilogue);
         else
-            write_wide_piece<ROW_MAJOR>(slot, sums + first, seat);
+            write_wide_piece<ROW_MAJOR>(slot, sums + first, seat, job.gemm.epilogue);
         __syncwarp();
         if (seat.thread % 32 == 0)
             filled.arrive();
@@ -79,49 +94,85 @@ __device__ __forceinline__ void write_pieces(const Job<T> &job, const Seat &seat
     }
 }
 
-// The piece has that corner in C, and that many columns.
+// Steps through the pieces of all of a consumer's tiles.
 template <class T>
-__device__ __forceinline__ void store_piece(const Job<T> &job, const unsigned char *slot,
-                                            TmaCoordinates corner, int columns) {
-    if (job.c_row_major)
-        return job.c_map.store_async({corner.column, corner.row, corner.entry}, slot);
-#pragma unroll 1
-    for (int column = 0; column < columns;
-         column += result_box(false, job.columns, job.result_bytes).columns) {
-        job.c_map.store_async({corner.row, corner.column + column, corner.entry},
-                              slot + ptrdiff_t{column} * SWIZZLE_BYTES);
-        if (job.result_bytes == 4)
-            job.c_map.store_async({corner.row + STRIP_ROWS / 2, corner.column + column, corner.entry},
-                                  slot + (PIECE_COLUMNS + column) * ptrdiff_t{SWIZZLE_BYTES});
+class Pieces {
+public:
+    __device__ Pieces(const Job<T> &own, int whose) : job(own), consumer(whose) {}
+
+    __device__ bool are_left() const { return index < job.grid.units; }
+    __device__ bool ends_tile() const { return start + PIECE_COLUMNS >= job.strips * job.columns; }
+    __device__ int columns() const { return least(job.strips * job.columns - start, PIECE_COLUMNS); }
+
+    __device__ void advance() {
+        if (ends_tile()) {
+            index += gridDim.x;
+            unit = job.unit(index);
+            start = 0;
+        } else {
+            start += PIECE_COLUMNS;
+        }
     }
-}
+
+    // Calls visit(its corner in C, its place in that slot) for each box of the piece.
+    template <class Visit>
+    __device__ __forceinline__ void for_each_box(int slot, Visit visit) const {
+        const int strip = start >= job.columns, row = unit.row + (consumer * job.strips + strip) * STRIP_ROWS;
+        const int first = unit.column + start - strip * job.columns;
+        unsigned char *place = slot_of(job, consumer, slot);
+        if (job.c_row_major)
+            return visit({first, row, unit.entry}, place);
+#pragma unroll 1
+        for (int i = 0; i < columns(); i += result_box(false, job.columns, job.result_bytes).columns) {
+            visit({row, first + i, unit.entry}, place + ptrdiff_t{i} * SWIZZLE_BYTES);
+            if (job.result_bytes == 4)
+                visit({row + STRIP_ROWS / 2, first + i, unit.entry},
+                      place + ptrdiff_t{PIECE_COLUMNS + i} * SWIZZLE_BYTES);
+        }
+    }
+
+private:
+    const Job<T> &job;
+    int consumer, start = 0;
+    unsigned index = blockIdx.x;
+    Unit unit = job.unit(index);
+};
 
 // By one thread, for all of a consumer's tiles.
 template <class T>
-__device__ __forceinline__ void store_pieces(const Job<T> &job, int consumer) {
+__device__ __forceinline__ void move_pieces(const Job<T> &job, int consumer) {
     SlotRing next(job.barriers().slots[consumer], job.slots), oldest = next;
-    const int width = job.strips * job.columns, most_pending = job.slots > 3 ? 3 : 1;
-    for (unsigned index = blockIdx.x; index < job.grid.units; index += gridDim.x) {
-        const Unit unit = job.unit(index);
-        int pending = 0;
+    Pieces<T> leaving(job, consumer), coming = leaving;
+    const int most_pending = job.slots > 3 ? 3 : 1;
+    // The slots are pending at first, so that the consumer is handed each.
+    for (int pending = job.slots, left = 0;; pending++) {
 #pragma unroll 1
-        for (int start = 0; start < width; start += PIECE_COLUMNS, next.advance()) {
-            const int strip = start >= job.columns;
-            next.wait_until_filled();
-            fence_async_proxy();
-            store_piece(job, slot_of(job, consumer, next.stage()),
-                        {unit.row + (consumer * job.strips + strip) * STRIP_ROWS,
-                         unit.column + start - strip * job.columns, unit.entry},
-                        least(width - start, PIECE_COLUMNS));
-            commit_tma_stores();
-            const int left = start + PIECE_COLUMNS < width ? most_pending : 0;
-            left == 3   ? wait_for_tma_stores<3>()
-            : left == 1 ? wait_for_tma_stores<1>()
-                        : wait_for_tma_stores<0>();
-#pragma unroll 1
-            for (pending++; pending > left; pending--, oldest.advance())
-                oldest.report_drained_alone();
+        for (; pending > left; pending--, oldest.advance()) {
+            Mbarrier &handed = oldest.drained_barrier();
+            if (job.gemm.epilogue.reads_result() && coming.are_left()) {
+                handed.arrive_expecting(coming.columns() * STRIP_ROWS * job.result_bytes);
+                coming.for_each_box(oldest.stage(), [&](TmaCoordinates corner, unsigned char *place) {
+                    job.c_map.load_async(place, corner, handed, 1);
+                });
+                coming.advance();
+            } else {
+                handed.arrive();
+            }
         }
+        if (!leaving.are_left())
+            return;
+        next.wait_until_filled();
+        fence_async_proxy();
+        leaving.for_each_box(next.stage(), [&](TmaCoordinates corner, const unsigned char *place) {
+            job.c_map.store_async(corner, place);
+        });
+        commit_tma_stores();
+        left = leaving.ends_tile() ? 0 : most_pending;
+        leaving.advance();
+        next.advance();
+        left == 3   ? wait_for_tma_stores<3>()
+        : left == 1 ? wait_for_tma_stores<1>()
+                    : wait_for_tma_stores<0>();
     }
 }
 

@@ -14,14 +14,14 @@ public:
     __device__ explicit Consumer(const Job<T> &own) : job(own) {}
 
     __device__ __forceinline__ void run() {
-        Progress progress{StageRing(job.barriers().stages, job.stages), Turns(job, seat)};
+        StageRing ring(job.barriers().stages, job.stages);
         SlotRing slots(job.barriers().slots[seat.consumer], job.slots);
         Sum sums[COUNT] = {};
         for (unsigned index = blockIdx.x; index < job.grid.units; index += gridDim.x) {
             Unit unit = job.unit(index);
             unit.row += seat.consumer * job.strips * STRIP_ROWS;
             const TileTerms<T, COUNT> terms(job, seat, unit);
-            sum_tile<T, COMPACT>(job, seat, progress, unit.steps, sums);
+            sum_tile<T, COMPACT>(job, seat, ring, unit.steps, sums);
             terms.apply(sums);
             if (job.by_tma)
                 job.with_result_type([&](auto result) {

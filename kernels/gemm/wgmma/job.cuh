@@ -23,7 +23,6 @@ struct Barriers {
     // The rest are for each consumer.
     RingBarriers<MOST_SLOTS> slots[CONSUMERS];
     Mbarrier gathered[CONSUMERS]; // The cluster's splits of its fragments have arrived.
-    Mbarrier turn[CONSUMERS];     // It may use the tensor cores.
 };
 static_assert(sizeof(Barriers) <= BARRIER_BYTES);
 

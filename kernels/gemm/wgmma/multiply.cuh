@@ -2,10 +2,7 @@
 // a kernel holds a short loop for each, and shares all the rest.
 #pragma once
 
-#include "gemm/wgmma/job.cuh"
-#include "swizzled_wgmma.cuh"
-
-#include <utility>
+#include "gemm/wgmma/promote.cuh"
 
 namespace tilemark::wgmma {
 
@@ -26,37 +23,6 @@ __device__ __forceinline__ void load_fragments(const unsigned char *strip, const
         fragments[i / 2][i % 2 + 2] = t % 2 ? first : second;
     }
 }
-
-// Two consumers that start their products together also finish together, and the tensor cores then idle while
-// both promote their sums. Taking turns keeps them out of step.
-class Turns {
-public:
-    template <class T>
-    __device__ Turns(const Job<T> &job, const Seat &seat)
-        : own(job.barriers().turn[seat.consumer]), other(job.barriers().turn[seat.consumer ^ 1]),
-          parity(seat.consumer ^ 1), is_shared(job.takes_turns) {}
-
-    __device__ __forceinline__ void wait() {
-        if (is_shared)
-            own.wait(parity);
-        parity ^= 1;
-    }
-    __device__ __forceinline__ void pass() {
-        if (is_shared && threadIdx.x % 32 == 0)
-            other.arrive();
-    }
-
-private:
-    Mbarrier &own, &other;
-    unsigned parity;
-    bool is_shared;
-};
-
-// Where a consumer stands, from one tile to the next.
-struct Progress {
-    StageRing ring;
-    Turns turns;
-};
 
 // While one consumer waits here for its products, the other's keep the tensor cores busy.
 template <class T, int COLUMNS, bool A_ALONG_K, bool B_ALONG_K, int COUNT>
@@ -120,76 +86,24 @@ __device__ __forceinline__ void sum_steps(const Job<T> &job, const Seat &seat, S
         sum_in_sequence<T, COLUMNS, A_ALONG_K, B_ALONG_K>(job, seat, ring, steps, sums);
 }
 
-// The tensor cores keep only 14 bits of a sum of FP8 products, so each step's moves to FP32, and meets its
-// block's scales on the way.
-template <class T, int COLUMNS, int STRIPS, bool SCALES_EACH_COLUMN, int COUNT>
-__device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &seat, Progress &progress,
-                                                int steps, float (&sums)[COUNT]) {
-    constexpr int PER_STRIP = COLUMNS / 2;
-    StageRing &ring = progress.ring;
-    float part[PER_STRIP] = {};
-#pragma unroll
-    for (int i = 0; i < STRIPS * PER_STRIP; i++)
-        sums[i] = 0;
-#pragma unroll 1
-    for (int step = 0; step < steps; step++, ring.advance()) {
-        const float *grouped = job.scales(ring.stage()), *single = grouped + 4;
-        const SwizzledOperand<true> b(job.b_stage(ring.stage()));
-        ring.wait_until_filled();
-#pragma unroll
-        for (int strip = 0; strip < STRIPS; strip++) {
-            const int first_row = (seat.consumer * STRIPS + strip) * STRIP_ROWS;
-            const SwizzledOperand<true> a(job.a_stage(ring.stage()) + first_row * STEP_BYTES);
-            progress.turns.wait();
-            wgmma_swizzled<T, COLUMNS>(part, a, b, false);
-            wgmma_commit();
-            progress.turns.pass();
-            float down[2] = {1, 1};
-            if constexpr (SCALES_EACH_COLUMN) {
-                down[0] = grouped[first_row / SCALE_BLOCK];
-            } else if (job.block_scaled) {
-                down[0] = single[first_row + seat.row] * grouped[0];
-                down[1] = single[first_row + seat.row + 8] * grouped[0];
-            }
-            wgmma_wait<0>();
-            pin_registers(part);
-            if (!SCALES_EACH_COLUMN && strip == STRIPS - 1)
-                ring.report_drained_to(job.first_partner(), job.pair_size());
-#pragma unroll
-            for (int i = 0; i < PER_STRIP; i += 4) {
-                Vector<2> across{};
-                if constexpr (SCALES_EACH_COLUMN)
-                    across = load_vector<2>(single + seat.column + 2 * i);
-#pragma unroll
-                for (int j = 0; j < 4; j++) {
-                    float &sum = sums[strip * PER_STRIP + i + j];
-                    sum = fmaf(part[i + j], SCALES_EACH_COLUMN ? down[0] * across[j % 2] : down[j / 2], sum);
-                }
-            }
-        }
-        if (SCALES_EACH_COLUMN)
-            ring.report_drained_to(job.first_partner(), job.pair_size());
-    }
-}
-
 template <class T, int COLUMNS, int STRIPS, int COUNT>
-__device__ __forceinline__ void sum_tile_of(const Job<T> &job, const Seat &seat, Progress &progress,
-                                            int steps, Accumulator<T> (&sums)[COUNT]) {
+__device__ __forceinline__ void sum_tile_of(const Job<T> &job, const Seat &seat, StageRing &ring, int steps,
+                                            Accumulator<T> (&sums)[COUNT]) {
     constexpr bool B_MAY_CROSS = WGMMA_TRANSPOSES<T>, A_MAY_CROSS = sizeof(T) > 1;
     if constexpr (IS_FP8<T>) {
         if (job.block_scaled && !job.scales_each_row())
-            sum_and_promote<T, COLUMNS, STRIPS, true>(job, seat, progress, steps, sums);
+            sum_and_promote<T, COLUMNS, STRIPS, true>(job, seat, ring, steps, sums);
         else
-            sum_and_promote<T, COLUMNS, STRIPS, false>(job, seat, progress, steps, sums);
+            sum_and_promote<T, COLUMNS, STRIPS, false>(job, seat, ring, steps, sums);
     } else if (B_MAY_CROSS && !job.loading[SIDE_B].along_k) {
         if (job.loading[SIDE_A].along_k)
-            sum_steps<T, COLUMNS, true, !B_MAY_CROSS>(job, seat, progress.ring, steps, sums);
+            sum_steps<T, COLUMNS, true, !B_MAY_CROSS>(job, seat, ring, steps, sums);
         else
-            sum_steps<T, COLUMNS, !A_MAY_CROSS, !B_MAY_CROSS>(job, seat, progress.ring, steps, sums);
+            sum_steps<T, COLUMNS, !A_MAY_CROSS, !B_MAY_CROSS>(job, seat, ring, steps, sums);
     } else if (A_MAY_CROSS && !job.loading[SIDE_A].along_k) {
-        sum_steps<T, COLUMNS, !A_MAY_CROSS, true>(job, seat, progress.ring, steps, sums);
+        sum_steps<T, COLUMNS, !A_MAY_CROSS, true>(job, seat, ring, steps, sums);
     } else {
-        sum_steps<T, COLUMNS, true, true>(job, seat, progress.ring, steps, sums);
+        sum_steps<T, COLUMNS, true, true>(job, seat, ring, steps, sums);
     }
 }
 
@@ -202,14 +116,14 @@ struct LoopFor {
 
 // Leaves a consumer's sums at the start of the array, strip after strip.
 template <class T, bool COMPACT, size_t PLACE = 0, int COUNT>
-__device__ __forceinline__ void sum_tile(const Job<T> &job, const Seat &seat, Progress &progress, int steps,
+__device__ __forceinline__ void sum_tile(const Job<T> &job, const Seat &seat, StageRing &ring, int steps,
                                          Accumulator<T> (&sums)[COUNT]) {
     using Loop = LoopFor<T, COMPACT, PLACE>;
     if constexpr (Loop::IS_NEEDED)
         if (job.columns == Loop::COLUMNS && (!IS_FP8<T> || job.strips == Loop::STRIPS))
-            return sum_tile_of<T, Loop::COLUMNS, Loop::STRIPS>(job, seat, progress, steps, sums);
+            return sum_tile_of<T, Loop::COLUMNS, Loop::STRIPS>(job, seat, ring, steps, sums);
     if constexpr (PLACE + 1 < sizeof TILES / sizeof *TILES)
-        sum_tile<T, COMPACT, PLACE + 1>(job, seat, progress, steps, sums);
+        sum_tile<T, COMPACT, PLACE + 1>(job, seat, ring, steps, sums);
 }
 
 } // namespace tilemark::wgmma

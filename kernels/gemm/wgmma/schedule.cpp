@@ -9,6 +9,7 @@ namespace {
 
 constexpr int BOX_ALIGNMENT = 1024;
 constexpr int MOST_WORKSPACE_SPLITS = 256;
+constexpr int FEWEST_STAGES = 3, SHORT_STEPS = 24;
 
 int steps_over(int64_t length, int step) { return static_cast<int>((length + step - 1) / step); }
 int input_bytes(const Signature &gemm) { return static_cast<int>(FORMATS[gemm.input].bytes); }
@@ -56,12 +57,18 @@ void lay_out(Schedule &made, const Signature &gemm, int budget) {
     int spare = budget - BARRIER_BYTES - terms_bytes - made.consumers * made.outgoing_bytes;
     const int64_t own_steps = int64_t{made.grid.split_steps} * steps_over(made.grid.units, made.blocks);
     made.stages = static_cast<int>(std::min<int64_t>({spare / with_scales, MOST_STAGES, own_steps}));
-    if (const char *e = getenv("X_STAGES"))
-        made.stages = std::min(made.stages, atoi(e));
-    spare -= made.stages * with_scales;
     if (made.by_tma) {
-        const int pieces = made.strips * steps_over(made.columns, PIECE_COLUMNS);
-        made.slots = std::clamp(std::min(2 + spare / made.consumers / piece_bytes, pieces), 2, MOST_SLOTS);
+        const int pieces = std::min(made.strips * steps_over(made.columns, PIECE_COLUMNS), MOST_SLOTS);
+        const auto slots_with = [&](int stages) {
+            return std::min(2 + (spare - stages * with_scales) / made.consumers / piece_bytes, pieces);
+        };
+        bool wants_slots =
+            gemm.reads_result || (made.grid.units > made.blocks && made.grid.steps <= SHORT_STEPS);
+        if (getenv("X_FLIP"))
+            wants_slots = !wants_slots;
+        while (wants_slots && made.stages > FEWEST_STAGES && slots_with(made.stages) < pieces)
+            made.stages--;
+        made.slots = std::max(slots_with(made.stages), 2);
         made.outgoing_bytes = made.slots * piece_bytes;
     }
     made.outgoing_offset = made.stages * made.stage_bytes;
@@ -102,9 +109,7 @@ Grid grid_of(const Method &method, const Signature &gemm, int multiprocessors) {
 bool stores_by_tma(const Method &method, const Signature &gemm) {
     const int64_t length = gemm.c.row_major ? gemm.n : gemm.m;
     const int columns = method.tile.columns;
-    if (getenv("X_NO_TMA"))
-        return false;
-    return method.division <= Division::PAIRS && !gemm.reads_result && gemm.c.aligned &&
+    return method.division <= Division::PAIRS && gemm.c.aligned &&
            length * FORMATS[gemm.result].bytes % 16 == 0 && columns >= PIECE_COLUMNS &&
            (!gemm.c.row_major || columns % PIECE_COLUMNS == 0);
 }
@@ -133,7 +138,6 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     made.per_entry = divisor_of(grid.rows * grid.columns);
     made.per_band = divisor_of(std::min(BAND, grid.rows) * grid.columns);
     made.last_band = divisor_of((grid.rows - 1) % BAND + 1);
-    made.takes_turns = made.consumers == 2 && !getenv("X_NO_TURNS");
 
     // Each block takes 1 KiB more than it asks for.
     const int whole = static_cast<int>(device.shared_bytes), half = (whole - 1024) / 2;

@@ -60,7 +60,7 @@ struct Schedule {
     Grid grid;
     Divisor together, per_entry, per_band, last_band; // Units of a tile or pair; then places in the grid.
     int blocks, cluster;
-    bool sums_in_cluster, by_tma, c_row_major, block_scaled, takes_turns;
+    bool sums_in_cluster, by_tma, c_row_major, block_scaled;
     Loading loading[SIDES];
     int stages, stage_bytes;
     int outgoing_offset, outgoing_bytes; // A consumer's space for results.

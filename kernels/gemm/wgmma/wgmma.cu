@@ -23,10 +23,8 @@ __device__ __forceinline__ void initialise_barriers(const Job<T> &job, int warp)
                                        job.pair_size() * job.consumers * WARPGROUP_WARPS);
     for (RingBarriers<MOST_SLOTS> &slots : barriers.slots)
         slots.begin_initialising(job.slots, WARPGROUP_WARPS, 1);
-    if (const int consumer = warp - 6; consumer >= 0 && consumer < CONSUMERS && is_elected()) {
+    if (const int consumer = warp - 6; consumer >= 0 && consumer < CONSUMERS && is_elected())
         barriers.gathered[consumer].initialise(1);
-        barriers.turn[consumer].initialise(WARPGROUP_WARPS);
-    }
     __syncthreads();
 }
 
@@ -51,7 +49,7 @@ __global__ void __launch_bounds__(MOST_THREADS, COMPACT ? 2 : 1)
         if (loader < SIDES)
             produce(job, static_cast<Side>(loader));
         else if (stores && is_elected())
-            store_pieces(job, storer);
+            move_pieces(job, storer);
         __syncwarp();
         if (job.sums_in_cluster)
             wait_for_cluster();

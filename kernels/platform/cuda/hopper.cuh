@@ -84,12 +84,8 @@ __device__ __forceinline__ int cluster_rank() {
     return rank;
 }
 
-// A barrier for the cluster's live threads, which orders their accesses to memory.
-__device__ __forceinline__ void sync_cluster() {
-    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
-}
-
-// The same in two halves, which show only that the blocks have started and initialised their mbarriers.
+// A barrier in two halves for the cluster's live threads. It shows only that the blocks have started and
+// initialised their mbarriers.
 __device__ __forceinline__ void announce_to_cluster() {
     asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
 }

@@ -93,4 +93,21 @@ __device__ __forceinline__ void store_matrices(void *place, Words pairs) {
             : "memory");
 }
 
+// The reverse.
+template <bool TRANSPOSED>
+__device__ __forceinline__ Words load_matrices(const void *place) {
+    Words pairs;
+    if constexpr (TRANSPOSED)
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3])
+                     : "r"(shared_address(place))
+                     : "memory");
+    else
+        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(pairs[0]), "=r"(pairs[1]), "=r"(pairs[2]), "=r"(pairs[3])
+                     : "r"(shared_address(place))
+                     : "memory");
+    return pairs;
+}
+
 } // namespace tilemark

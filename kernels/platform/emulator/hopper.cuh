@@ -53,10 +53,6 @@ inline void arrive_after_copies(Mbarrier &barrier) { barrier.arrive(); }
 inline int cluster_rank() { return emulator::cluster_rank(); }
 inline void announce_to_cluster() { emulator::arrive_at_cluster_barrier(); }
 inline void wait_for_cluster() { emulator::wait_at_cluster_barrier(); }
-inline void sync_cluster() {
-    announce_to_cluster();
-    wait_for_cluster();
-}
 
 template <class T>
 void store_in_block(int rank, T *to, Vector<4, T> values, Mbarrier &barrier) {

@@ -97,4 +97,17 @@ void store_matrices(void *place, Words pairs) {
     store_vector(static_cast<uint16_t *>(place), own);
 }
 
+template <bool TRANSPOSED>
+Words load_matrices(const void *place) {
+    using Line = Vector<8, uint16_t>;
+    const emulator::Offer *lanes = emulator::exchange(load_vector<8>(static_cast<const uint16_t *>(place)));
+    Words pairs{};
+    for (int i = 0; i < 8; i++) {
+        const int row = emulator::lane() / 4, column = emulator::lane() % 4 * 2 + i % 2;
+        const auto line = emulator::bits_as<Line>(lanes[i / 2 * 8 + (TRANSPOSED ? column : row)]);
+        pairs[i / 2] |= uint32_t{line[TRANSPOSED ? row : column]} << i % 2 * 16;
+    }
+    return pairs;
+}
+
 } // namespace tilemark
