@@ -7,14 +7,13 @@
 
 namespace tilemark::wgmma {
 
-// A column-major C takes boxes of 128 bytes of the piece's columns, or of half of them if the tile ends in
-// half a piece. A row-major one takes all of it at once.
-inline __host__ __device__ TmaBox result_box(bool row_major, int tile_columns, int result_bytes) {
+// A piece is one box, or two if it has columns of 256 bytes.
+inline TmaBox result_box(bool row_major, int result_bytes) {
     return row_major ? TmaBox{PIECE_COLUMNS * result_bytes, STRIP_ROWS}
-                     : TmaBox{SWIZZLE_BYTES, PIECE_COLUMNS / (tile_columns % PIECE_COLUMNS == 0 ? 1 : 2)};
+                     : TmaBox{SWIZZLE_BYTES, PIECE_COLUMNS};
 }
 
-template <bool ROW_MAJOR, class Result>
+template <bool ROW_MAJOR, bool READS, class Result>
 __device__ __forceinline__ void write_narrow_piece(unsigned char *slot, float *values, const Seat &seat,
                                                    const Epilogue<float> &epilogue) {
     const auto place = [&](int half) {
@@ -23,7 +22,7 @@ __device__ __forceinline__ void write_narrow_piece(unsigned char *slot, float *v
         return slot + (ROW_MAJOR ? (8 * row_chunk + line) * 64 + (column_chunk ^ line / 2) * 16
                                  : (8 * column_chunk + line) * 128 + (row_chunk ^ line) * 16);
     };
-    if (epilogue.reads_result())
+    if constexpr (READS) {
 #pragma unroll
         for (int half = 0; half < 2; half++) {
             const Words old = load_matrices<!ROW_MAJOR>(place(half));
@@ -32,6 +31,7 @@ __device__ __forceinline__ void write_narrow_piece(unsigned char *slot, float *v
                 values[8 * half + i] = epilogue.with_old(
                     values[8 * half + i], Result{static_cast<uint16_t>(old[i / 2] >> i % 2 * 16)});
         }
+    }
 #pragma unroll
     for (int half = 0; half < 2; half++) {
         Words pairs;
@@ -44,7 +44,7 @@ __device__ __forceinline__ void write_narrow_piece(unsigned char *slot, float *v
     }
 }
 
-template <bool ROW_MAJOR, class Sum>
+template <bool ROW_MAJOR, bool READS, class Sum>
 __device__ __forceinline__ void write_wide_piece(unsigned char *slot, Sum *values, const Seat &seat,
                                                  const Epilogue<Sum> &epilogue) {
     const auto in_box = [&](int column, int row) {
@@ -55,10 +55,11 @@ __device__ __forceinline__ void write_wide_piece(unsigned char *slot, Sum *value
                          : in_box(seat.row / 32 * 32 + seat.column + i % 2, seat.row % 32 + Seat::row_of(i)) +
                                i / 4 * 8 * 32;
     };
-    if (epilogue.reads_result())
+    if constexpr (READS) {
 #pragma unroll
         for (int i = 0; i < 4 * PIECE_FRAGMENTS; i++)
             values[i] = epilogue.with_old(values[i], *place(i));
+    }
 #pragma unroll
     for (int i = 0; i < 4 * PIECE_FRAGMENTS; i += ROW_MAJOR ? 2 : 1)
         if constexpr (ROW_MAJOR)
@@ -68,25 +69,25 @@ __device__ __forceinline__ void write_wide_piece(unsigned char *slot, Sum *value
 }
 
 template <class T>
-__device__ __forceinline__ unsigned char *slot_of(const Job<T> &job, int consumer, int slot) {
+__device__ __forceinline__ unsigned char *slot_of(const Job<T> &job, int consumer, int slot,
+                                                  int result_bytes) {
     return job.shared_at(job.outgoing_offset + consumer * job.outgoing_bytes +
-                         slot * (STRIP_ROWS * PIECE_COLUMNS * job.result_bytes));
+                         slot * (STRIP_ROWS * PIECE_COLUMNS * result_bytes));
 }
 
-// By a consumer, whose sums are finished but for C's old values and their rounding.
-template <bool ROW_MAJOR, class Result, class T, int COUNT>
-__device__ __forceinline__ void write_pieces(const Job<T> &job, const Seat &seat, SlotRing &slots,
-                                             Accumulator<T> (&sums)[COUNT]) {
+template <bool ROW_MAJOR, bool READS, class Result, class T, int COUNT>
+__device__ __forceinline__ void write_pieces_as(const Job<T> &job, const Seat &seat, SlotRing &slots,
+                                                Accumulator<T> (&sums)[COUNT]) {
 #pragma unroll
     for (int first = 0; first < COUNT; first += 4 * PIECE_FRAGMENTS) {
         if (2 * first >= job.strips * job.columns)
             break;
-        Mbarrier &filled = slots.wait_until_handed_over();
-        unsigned char *slot = slot_of(job, seat.consumer, slots.stage());
+        Mbarrier &filled = READS ? slots.wait_until_handed_over() : slots.wait_until_drained();
+        unsigned char *slot = slot_of(job, seat.consumer, slots.stage(), sizeof(Result));
         if constexpr (sizeof(Result) == 2)
-            write_narrow_piece<ROW_MAJOR, Result>(slot, sums + first, seat, job.gemm.epilogue);
+            write_narrow_piece<ROW_MAJOR, READS, Result>(slot, sums + first, seat, job.gemm.epilogue);
         else
-            write_wide_piece<ROW_MAJOR>(slot, sums + first, seat, job.gemm.epilogue);
+            write_wide_piece<ROW_MAJOR, READS>(slot, sums + first, seat, job.gemm.epilogue);
         __syncwarp();
         if (seat.thread % 32 == 0)
             filled.arrive();
@@ -94,63 +95,76 @@ __device__ __forceinline__ void write_pieces(const Job<T> &job, const Seat &seat
     }
 }
 
+// By a consumer, whose sums are finished but for C's old values and their rounding. This code often runs only
+// once, straight from memory, so each form has its own, with nothing to jump over.
+template <class T, int COUNT>
+__device__ __forceinline__ void write_pieces(const Job<T> &job, const Seat &seat, SlotRing &slots,
+                                             Accumulator<T> (&sums)[COUNT]) {
+    job.with_result_type([&](auto result) {
+        using Result = decltype(result);
+        if (job.gemm.epilogue.reads_result())
+            job.c_row_major ? write_pieces_as<true, true, Result>(job, seat, slots, sums)
+                            : write_pieces_as<false, true, Result>(job, seat, slots, sums);
+        else
+            job.c_row_major ? write_pieces_as<true, false, Result>(job, seat, slots, sums)
+                            : write_pieces_as<false, false, Result>(job, seat, slots, sums);
+    });
+}
+
 // Steps through the pieces of all of a consumer's tiles.
 template <class T>
 class Pieces {
 public:
-    __device__ Pieces(const Job<T> &own, int whose) : job(own), consumer(whose) {}
+    __device__ Pieces(const Job<T> &own, int whose) : job(own), consumer(whose) { begin_tile(); }
 
     __device__ bool are_left() const { return index < job.grid.units; }
-    __device__ bool ends_tile() const { return start + PIECE_COLUMNS >= job.strips * job.columns; }
-    __device__ int columns() const { return least(job.strips * job.columns - start, PIECE_COLUMNS); }
+    __device__ bool ends_tile() const { return left == 1; }
 
-    __device__ void advance() {
-        if (ends_tile()) {
+    __device__ __forceinline__ void advance() {
+        column += PIECE_COLUMNS;
+        if (--left == 0) {
             index += gridDim.x;
-            unit = job.unit(index);
-            start = 0;
-        } else {
-            start += PIECE_COLUMNS;
+            begin_tile();
+        } else if (left * PIECE_COLUMNS == job.columns) {
+            row += STRIP_ROWS;
+            column -= job.columns;
         }
     }
 
     // Calls visit(its corner in C, its place in that slot) for each box of the piece.
     template <class Visit>
     __device__ __forceinline__ void for_each_box(int slot, Visit visit) const {
-        const int strip = start >= job.columns, row = unit.row + (consumer * job.strips + strip) * STRIP_ROWS;
-        const int first = unit.column + start - strip * job.columns;
-        unsigned char *place = slot_of(job, consumer, slot);
-        if (job.c_row_major)
-            return visit({first, row, unit.entry}, place);
-#pragma unroll 1
-        for (int i = 0; i < columns(); i += result_box(false, job.columns, job.result_bytes).columns) {
-            visit({row, first + i, unit.entry}, place + ptrdiff_t{i} * SWIZZLE_BYTES);
-            if (job.result_bytes == 4)
-                visit({row + STRIP_ROWS / 2, first + i, unit.entry},
-                      place + ptrdiff_t{PIECE_COLUMNS + i} * SWIZZLE_BYTES);
-        }
+        unsigned char *place = slot_of(job, consumer, slot, job.result_bytes);
+        visit({job.c_row_major ? column : row, job.c_row_major ? row : column, entry}, place);
+        if (!job.c_row_major && job.result_bytes == 4)
+            visit({row + STRIP_ROWS / 2, column, entry}, place + ptrdiff_t{PIECE_COLUMNS} * SWIZZLE_BYTES);
     }
 
 private:
+    __device__ __forceinline__ void begin_tile() {
+        const Unit unit = job.unit(index);
+        row = unit.row + consumer * job.strips * STRIP_ROWS;
+        column = unit.column;
+        entry = unit.entry;
+        left = job.strips * job.columns / PIECE_COLUMNS;
+    }
+
     const Job<T> &job;
-    int consumer, start = 0;
     unsigned index = blockIdx.x;
-    Unit unit = job.unit(index);
+    int consumer, row = 0, column = 0, entry = 0, left = 0;
 };
 
 // By one thread, for all of a consumer's tiles.
-template <class T>
+template <bool READS, class T>
 __device__ __forceinline__ void move_pieces(const Job<T> &job, int consumer) {
     SlotRing next(job.barriers().slots[consumer], job.slots), oldest = next;
     Pieces<T> leaving(job, consumer), coming = leaving;
-    const int most_pending = job.slots > 3 ? 3 : 1;
-    // The slots are pending at first, so that the consumer is handed each.
-    for (int pending = job.slots, left = 0;; pending++) {
+    const auto hand_over = [&](int count) {
 #pragma unroll 1
-        for (; pending > left; pending--, oldest.advance()) {
+        for (; count > 0; count--, oldest.advance()) {
             Mbarrier &handed = oldest.drained_barrier();
-            if (job.gemm.epilogue.reads_result() && coming.are_left()) {
-                handed.arrive_expecting(coming.columns() * STRIP_ROWS * job.result_bytes);
+            if (READS && coming.are_left()) {
+                handed.arrive_expecting(STRIP_ROWS * PIECE_COLUMNS * job.result_bytes);
                 coming.for_each_box(oldest.stage(), [&](TmaCoordinates corner, unsigned char *place) {
                     job.c_map.load_async(place, corner, handed, 1);
                 });
@@ -159,20 +173,24 @@ __device__ __forceinline__ void move_pieces(const Job<T> &job, int consumer) {
                 handed.arrive();
             }
         }
-        if (!leaving.are_left())
-            return;
+    };
+    hand_over(READS ? job.slots : 0);
+    // Where a whole tile fits the slots, they are handed back only at its end.
+    const bool tile_fits = job.slots * PIECE_COLUMNS >= job.strips * job.columns;
+#pragma unroll 1
+    for (int pending = 1; leaving.are_left(); pending++, next.advance(), leaving.advance()) {
         next.wait_until_filled();
         fence_async_proxy();
         leaving.for_each_box(next.stage(), [&](TmaCoordinates corner, const unsigned char *place) {
             job.c_map.store_async(corner, place);
         });
+        if (tile_fits && !leaving.ends_tile())
+            continue;
         commit_tma_stores();
-        left = leaving.ends_tile() ? 0 : most_pending;
-        leaving.advance();
-        next.advance();
-        left == 3   ? wait_for_tma_stores<3>()
-        : left == 1 ? wait_for_tma_stores<1>()
-                    : wait_for_tma_stores<0>();
+        const int kept = leaving.ends_tile() ? 0 : 1;
+        kept ? wait_for_tma_stores<1>() : wait_for_tma_stores<0>();
+        hand_over(pending - kept);
+        pending = kept;
     }
 }
 

@@ -24,12 +24,7 @@ public:
             sum_tile<T, COMPACT>(job, seat, ring, unit.steps, sums);
             terms.apply(sums);
             if (job.by_tma)
-                job.with_result_type([&](auto result) {
-                    if (job.c_row_major)
-                        write_pieces<true, decltype(result)>(job, seat, slots, sums);
-                    else
-                        write_pieces<false, decltype(result)>(job, seat, slots, sums);
-                });
+                write_pieces(job, seat, slots, sums);
             else
                 send_fragments(unit, sums);
         }

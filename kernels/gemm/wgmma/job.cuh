@@ -67,6 +67,11 @@ struct Job : Schedule {
     // Whether it is A that has a scale for each line in a block of k, where B has one for 128 lines.
     __device__ bool scales_each_row() const { return gemm.a_scales.line_shift == 0; }
 
+    // Whether scales differ from line to line, but not along k.
+    __device__ bool has_line_scales() const {
+        return !block_scaled && (gemm.a_scales.group_stride | gemm.b_scales.group_stride) != 0;
+    }
+
     // A block takes every gridDim.x-th, from its own number on.
     __device__ __forceinline__ Unit unit(unsigned index) const {
         auto place = static_cast<unsigned>(divide(index, together));

@@ -139,14 +139,13 @@ void add_tile(PlanList &list, PlanFacts own, const Tile &tile, bool transposed) 
         list.add<WgmmaPlan>(own, Method{tile, division, fill}, transposed, cost);
     };
     add("", Division::TILES, 0);
-    if (tile.columns >= COMPACT_COLUMNS)
+    if (tile.consumers() == 2 && tile.columns >= COMPACT_COLUMNS)
         add(".pairs", Division::PAIRS, 0);
     if (tile.strips() * tile.columns <= MOST_CLUSTER_COLUMNS)
         add(".cluster.fill100", Division::CLUSTER_SPLITS, 100);
-    if (tile.is_compact())
+    if (!transposed && tile.consumers() == 1)
         add(".cluster.fill200", Division::CLUSTER_SPLITS, 200);
-    if (!transposed && (tile.rows == 128 || tile.columns == 16 || tile.columns == 64) &&
-        tile.columns % 48 != 0)
+    if (!transposed && (tile.consumers() == 1 ? tile.columns >= 16 : tile.columns % 128 == 0))
         add(".splitk.fill100", Division::WORKSPACE_SPLITS, 100);
 }
 
@@ -160,8 +159,7 @@ void add_wgmma(PlanList &list, const Family &family) {
         own.tile_k = STEP_BYTES / static_cast<int>(FORMATS[input].bytes);
         for (const Tile &tile : TILES)
             for (const bool transposed : {false, true})
-                if (tile.serves(input) &&
-                    (!transposed || tile.columns < 48 || tile.columns % PIECE_COLUMNS == 0))
+                if (tile.serves(input))
                     add_tile(list, own, tile, transposed);
     }
 }

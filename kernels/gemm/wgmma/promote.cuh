@@ -13,6 +13,7 @@ struct StripStep {
     const Job<T> &job;
     const Seat &seat;
     int first_row;
+    float whole_scale;
 
     __device__ __forceinline__ void begin(const StageRing &ring, float (&part)[COLUMNS / 2]) const {
         wgmma_swizzled<T, COLUMNS>(part,
@@ -31,7 +32,7 @@ struct StripStep {
     __device__ __forceinline__ void promote(StageRing &ring, float (&part)[COLUMNS / 2], float *sums,
                                             bool is_last = true) const {
         const float *grouped = job.scales(ring.stage()), *single = grouped + 4;
-        float down[2] = {1, 1};
+        float down[2] = {whole_scale, whole_scale};
         if constexpr (SCALES_EACH_COLUMN) {
             down[0] = grouped[first_row / SCALE_BLOCK];
         } else if (job.block_scaled) {
@@ -60,15 +61,15 @@ struct StripStep {
 
 template <class T, int COLUMNS, int STRIPS, bool SCALES_EACH_COLUMN>
 __device__ __forceinline__ void promote_in_sequence(const Job<T> &job, const Seat &seat, StageRing &ring,
-                                                    int steps, float *sums) {
+                                                    int steps, float scale, float *sums) {
     float part[COLUMNS / 2] = {};
 #pragma unroll 1
     for (int step = 0; step < steps; step++) {
         ring.wait_until_filled();
 #pragma unroll
         for (int i = 0; i < STRIPS; i++) {
-            const StripStep<T, COLUMNS, SCALES_EACH_COLUMN> strip{job, seat,
-                                                                  (seat.consumer * STRIPS + i) * STRIP_ROWS};
+            const StripStep<T, COLUMNS, SCALES_EACH_COLUMN> strip{
+                job, seat, (seat.consumer * STRIPS + i) * STRIP_ROWS, scale};
             strip.begin(ring, part);
             strip.template promote<false>(ring, part, sums + i * COLUMNS / 2, i == STRIPS - 1);
         }
@@ -78,8 +79,8 @@ __device__ __forceinline__ void promote_in_sequence(const Job<T> &job, const Sea
 // With one strip there are registers for two steps' sums, so one is promoted while the next is multiplied.
 template <class T, int COLUMNS, bool SCALES_EACH_COLUMN>
 __device__ __forceinline__ void promote_overlapped(const Job<T> &job, const Seat &seat, StageRing &ring,
-                                                   int steps, float *sums) {
-    const StripStep<T, COLUMNS, SCALES_EACH_COLUMN> strip{job, seat, seat.consumer * STRIP_ROWS};
+                                                   int steps, float scale, float *sums) {
+    const StripStep<T, COLUMNS, SCALES_EACH_COLUMN> strip{job, seat, seat.consumer * STRIP_ROWS, scale};
     float even[COLUMNS / 2] = {}, odd[COLUMNS / 2] = {};
     StageRing ahead = ring;
     pin_registers(even);
@@ -116,13 +117,16 @@ __device__ __forceinline__ void promote_overlapped(const Job<T> &job, const Seat
 template <class T, int COLUMNS, int STRIPS, bool SCALES_EACH_COLUMN, int COUNT>
 __device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &seat, StageRing &ring,
                                                 int steps, float (&sums)[COUNT]) {
+    // A scale for each tensor costs nothing here.
+    const bool is_whole = !SCALES_EACH_COLUMN && !job.block_scaled && !job.has_line_scales();
+    const float scale = is_whole ? job.gemm.a_scales.at(0, 0) * job.gemm.b_scales.at(0, 0) : 1;
 #pragma unroll
     for (float &sum : sums)
         sum = 0;
     if constexpr (STRIPS == 1 && COLUMNS > COMPACT_COLUMNS)
-        promote_overlapped<T, COLUMNS, SCALES_EACH_COLUMN>(job, seat, ring, steps, sums);
+        promote_overlapped<T, COLUMNS, SCALES_EACH_COLUMN>(job, seat, ring, steps, scale, sums);
     else
-        promote_in_sequence<T, COLUMNS, STRIPS, SCALES_EACH_COLUMN>(job, seat, ring, steps, sums);
+        promote_in_sequence<T, COLUMNS, STRIPS, SCALES_EACH_COLUMN>(job, seat, ring, steps, scale, sums);
 }
 
 } // namespace tilemark::wgmma

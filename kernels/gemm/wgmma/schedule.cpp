@@ -58,12 +58,12 @@ void lay_out(Schedule &made, const Signature &gemm, int budget) {
     const int64_t own_steps = int64_t{made.grid.split_steps} * steps_over(made.grid.units, made.blocks);
     made.stages = static_cast<int>(std::min<int64_t>({spare / with_scales, MOST_STAGES, own_steps}));
     if (made.by_tma) {
-        const int pieces = std::min(made.strips * steps_over(made.columns, PIECE_COLUMNS), MOST_SLOTS);
+        const int pieces = made.strips * made.columns / PIECE_COLUMNS;
         const auto slots_with = [&](int stages) {
             return std::min(2 + (spare - stages * with_scales) / made.consumers / piece_bytes, pieces);
         };
-        bool wants_slots =
-            gemm.reads_result || (made.grid.units > made.blocks && made.grid.steps <= SHORT_STEPS);
+        bool wants_slots = gemm.reads_result || made.grid.steps <= SHORT_STEPS ||
+                           (made.result_bytes == 2 && std::min(gemm.m, gemm.n) > 256);
         if (getenv("X_FLIP"))
             wants_slots = !wants_slots;
         while (wants_slots && made.stages > FEWEST_STAGES && slots_with(made.stages) < pieces)
@@ -105,13 +105,11 @@ Grid grid_of(const Method &method, const Signature &gemm, int multiprocessors) {
     return grid;
 }
 
-// A row-major C leaves in whole pieces. A narrow tile is not worth TMA's latency.
+// A narrow tile is not worth TMA's latency.
 bool stores_by_tma(const Method &method, const Signature &gemm) {
     const int64_t length = gemm.c.row_major ? gemm.n : gemm.m;
-    const int columns = method.tile.columns;
     return method.division <= Division::PAIRS && gemm.c.aligned &&
-           length * FORMATS[gemm.result].bytes % 16 == 0 && columns >= PIECE_COLUMNS &&
-           (!gemm.c.row_major || columns % PIECE_COLUMNS == 0);
+           length * FORMATS[gemm.result].bytes % 16 == 0 && method.tile.columns >= PIECE_COLUMNS;
 }
 
 Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark_device &device) {

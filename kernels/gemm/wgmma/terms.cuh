@@ -1,4 +1,5 @@
-// The scales, alpha and bias of the wgmma kernel, which meet the sums while those are still in registers.
+// The lines' scales, alpha and bias of the wgmma kernel, which meet the sums while those are still in
+// registers.
 #pragma once
 
 #include "gemm/wgmma/job.cuh"
@@ -48,7 +49,11 @@ private:
                          BIASES = ceil_div(2 * PER_STRIP, WARPGROUP);
 
     __device__ bool has_bias() const { return job.by_tma && job.gemm.bias.exists(); }
-    __device__ bool has_line_scales() const { return IS_FP8<T> && !job.block_scaled; }
+    __device__ bool has_line_scales() const {
+        if constexpr (IS_FP8<T>)
+            return job.has_line_scales();
+        return false;
+    }
     __device__ Table &table() const { return job.template shared_at<Table>(job.terms_offset)[seat.consumer]; }
 
     __device__ __forceinline__ void publish() const {
@@ -73,14 +78,12 @@ private:
 
     __device__ __forceinline__ void apply_line_scales(Sum (&sums)[COUNT]) const {
         const Table &terms = table();
-        if (job.gemm.b_scales.group_stride == 0)
 #pragma unroll
-            for (int i = 0; i < COUNT; i++)
-                sums[i] *= by_row(terms.row_scales, i) * terms.column_scales[0];
-        else
-#pragma unroll
-            for (int i = 0; i < COUNT; i++)
-                sums[i] *= by_row(terms.row_scales, i) * by_column(terms.column_scales, i);
+        for (int i = 0; i < COUNT; i++) {
+            if (i == PER_STRIP && job.strips == 1)
+                break;
+            sums[i] *= by_row(terms.row_scales, i) * by_column(terms.column_scales, i);
+        }
     }
 
     __device__ __forceinline__ void apply_alpha_and_bias(Sum (&sums)[COUNT]) const {

@@ -49,7 +49,8 @@ __global__ void __launch_bounds__(MOST_THREADS, COMPACT ? 2 : 1)
         if (loader < SIDES)
             produce(job, static_cast<Side>(loader));
         else if (stores && is_elected())
-            move_pieces(job, storer);
+            job.gemm.epilogue.reads_result() ? move_pieces<true>(job, storer)
+                                             : move_pieces<false>(job, storer);
         __syncwarp();
         if (job.sums_in_cluster)
             wait_for_cluster();
@@ -79,12 +80,12 @@ const char *describe_operand(TensorMap &map, const Operand &operand, int lines, 
     return map.describe(matrix, {STEP_BYTES, how.box_lines});
 }
 
-const char *describe_result(TensorMap &map, const Problem &gemm, int tile_columns) {
+const char *describe_result(TensorMap &map, const Problem &gemm) {
     const Signature &size = gemm.signature;
     const TmaMatrix matrix = size.c.row_major
                                  ? tma_matrix(gemm.c.transposed(), {size.n, size.m, size.batch}, size.result)
                                  : tma_matrix(gemm.c, {size.m, size.n, size.batch}, size.result);
-    return map.describe(matrix, result_box(size.c.row_major, tile_columns, matrix.value_bytes));
+    return map.describe(matrix, result_box(size.c.row_major, matrix.value_bytes));
 }
 
 template <class T>
@@ -97,7 +98,7 @@ const char *launch_job(const tilemark_call &call, const Problem &gemm, const Met
         failure ? failure
                 : describe_operand(job.maps[SIDE_B], gemm.b.transposed(), size.n, job.loading[SIDE_B], size);
     if (!failure && job.by_tma)
-        failure = describe_result(job.c_map, gemm, job.columns);
+        failure = describe_result(job.c_map, gemm);
     const bool compact = method.tile.is_compact();
     const LaunchShape shape{dim3(job.blocks), dim3((job.consumers + 1) * WARPGROUP),
                             static_cast<size_t>(job.shared_bytes), Start::EARLY,
