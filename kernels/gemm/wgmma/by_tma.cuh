@@ -117,7 +117,7 @@ class Pieces {
 public:
     __device__ Pieces(const Job<T> &own, int whose) : job(own), consumer(whose) { begin_tile(); }
 
-    __device__ bool are_left() const { return index < job.grid.units; }
+    __device__ bool are_left() const { return index < job.units; }
     __device__ bool ends_tile() const { return left == 1; }
 
     __device__ __forceinline__ void advance() {

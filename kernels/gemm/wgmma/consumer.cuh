@@ -17,7 +17,7 @@ public:
         StageRing ring(job.barriers().stages, job.stages);
         SlotRing slots(job.barriers().slots[seat.consumer], job.slots);
         Sum sums[COUNT] = {};
-        for (unsigned index = blockIdx.x; index < job.grid.units; index += gridDim.x) {
+        for (unsigned index = blockIdx.x; index < job.units; index += gridDim.x) {
             Unit unit = job.unit(index);
             unit.row += seat.consumer * job.strips * STRIP_ROWS;
             const TileTerms<T, COUNT> terms(job, seat, unit);

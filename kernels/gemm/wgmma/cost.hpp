@@ -1,33 +1,133 @@
-// The cost model of the wgmma kernel.
+// The cost model of the wgmma kernel. A step of k is 128 bytes in every format, so they share constants,
+// except that FP8 has its own for each tile.
 #pragma once
 
 #include "core/cost.hpp"
-#include "gemm/wgmma/schedule.hpp"
+#include "gemm/wgmma/launch.hpp"
 
 namespace tilemark::wgmma {
 
+// What is the same for all the tiles, in one orientation.
+struct Work {
+    Signature gemm;   // As the kernel is given it.
+    double fixed_us;  // The launch, and any realigning.
+    double memory_us; // For the operands and the result.
+};
+
 class Cost {
 public:
-    Cost(PlanList &list, const Tile &tile, tilemark_precision input)
-        : device(list), step(list.constant(std::string("wgmma.") + (has_scales(input) ? "fp8." : "") +
-                                           size_name({tile.rows, tile.columns}) + ".step_us")) {}
+    Cost(PlanList &list, const Tile &tile, tilemark_precision input) : device(list) {
+        const auto named = [&](const std::string &name) { return list.constant("tensor.wgmma." + name); };
+        const std::string own = (has_scales(input) ? "fp8." : "") + size_name({tile.rows, tile.columns});
+        realign = named("realign_us");
+        realign_byte = named("realign_factor");
+        realign_line = named("realign_line_ps");
+        memory = named("memory_factor");
+        memory_ramp = named("memory_ramp_us");
+        row_result = named("row_major_result_factor");
+        load = named("load_ps");
+        pair_load = named("pair_load_ps");
+        own_load = named("own_load_ps");
+        across = named(input == TILEMARK_TF32 ? "through_registers_factor" : "across_factor");
+        scales = named("block_scales_factor");
+        column_scales = named("column_block_scales_factor");
+        pair = named("pair_us");
+        pair_step = named("pair_step_us");
+        cluster = named("cluster_us");
+        cluster_block = named("cluster_block_us");
+        doubled = named("doubled_factor");
+        second_launch = named("splitk_us");
+        partial = named("splitk_ps");
+        const char *const ways[] = {"tma", "tma_update", "fragments", "fragments_update"};
+        for (int i = 0; i < 4; i++) {
+            result[i] = named(std::string(ways[i]) + "_ps");
+            last_result[i] = named(std::string("last_") + ways[i] + "_ps");
+        }
+        start = named(own + ".start_us");
+        step = named(own + ".step_us");
+        each_tile = named(own + ".tile_us");
+    }
 
-    double predict_us(const Method &method, const Signature &gemm, const Planner &planner) const {
-        const Grid grid = grid_of(method, gemm, planner.device.multiprocessors);
-        const double waves = rounded_up(grid.units * planner.per_multiprocessor);
-        const double cycles = std::max(method.tile.rows * method.tile.columns / 32.0,
-                                       (method.tile.rows + method.tile.columns) * 128 / 45.0);
-        const double area = method.tile.rows * method.tile.columns / 32768.0;
-        const double extra[] = {0, waves > 1 ? -0.1 : 0.5, 0.7, 2.5};
-        return device.launch_us(planner) + extra[static_cast<int>(method.division)] +
-               overlapped(planner[step] * waves *
-                              (grid.split_steps * cycles / 1700 + 0.3 +
-                               area * (stores_by_tma(method, gemm) ? 1 : 3)),
-                          device.memory_us(operand_bytes(gemm) + result_bytes(gemm), planner));
+    double realign_us(const Realignment &job, const Planner &planner) const {
+        return planner[realign] +
+               planner[realign_byte] * device.memory_us(static_cast<double>(job.bytes()), planner) +
+               1e-6 * planner[realign_line] * job.columns * job.entries;
+    }
+
+    Work work(const Signature &gemm, double realigning_us, const Planner &planner) const {
+        const double a = double{1} * gemm.m * (gemm.a.shared ? 1 : gemm.batch);
+        const double b = double{1} * gemm.n * (gemm.b.shared ? 1 : gemm.batch);
+        const double bytes = (a + b) * gemm.k * static_cast<int>(FORMATS[gemm.input].bytes);
+        const double results = result_traffic_bytes(gemm) * (1 + gemm.c.row_major * planner[row_result]);
+        return {gemm, device.launch_us(planner) + realigning_us,
+                planner[memory_ramp] + planner[memory] * device.memory_us(bytes + results, planner)};
+    }
+
+    // No division of the work among such tiles is faster.
+    double floor_us(const Tile &tile, const Work &work, const Planner &planner) const {
+        const Signature &gemm = work.gemm;
+        const double steps =
+            rounded_up(gemm.m * (1.0 / tile.rows)) * rounded_up(gemm.n * (1.0 / tile.columns)) * gemm.batch *
+            rounded_up(gemm.k * (static_cast<int>(FORMATS[gemm.input].bytes) * (1.0 / STEP_BYTES)));
+        const double least_step_us = planner[step] * std::min(planner[doubled], 1.0);
+        return work.fixed_us + planner[start] +
+               overlapped(steps * planner.per_multiprocessor * least_step_us, work.memory_us);
+    }
+
+    double predict_us(const Method &method, const Grid &grid, const Work &work,
+                      const Planner &planner) const {
+        const Signature &gemm = work.gemm;
+        const Tile &tile = method.tile;
+        const double fill = static_cast<double>(grid.units) * planner.per_multiprocessor,
+                     waves = rounded_up(fill);
+        const double rows = std::min(tile.rows, gemm.m), columns = std::min(tile.columns, gemm.n);
+
+        // A step waits for the tensor cores, for the block's own loads, and for L2 to serve all the blocks.
+        const double slower = (!gemm.a.row_major + gemm.b.row_major) * planner[across] +
+                              (gemm.block_scaled ? planner[gemm.c.row_major ? scales : column_scales] : 0);
+        const double bytes =
+            (rows + (gemm.b.row_major ? rounded_up(columns / 64) * 64 : columns)) * STEP_BYTES;
+        const double each_byte_us =
+            1e-6 * std::max(planner[own_load],
+                            planner[method.division == Division::PAIRS ? pair_load : load] * fill / waves);
+        const double step_us =
+            overlapped(planner[step] * (1 + slower) * (method.fill > 100 && waves > 1 ? planner[doubled] : 1),
+                       bytes * each_byte_us);
+
+        const bool by_tma = stores_by_tma(method, gemm),
+                   is_partial = method.division == Division::WORKSPACE_SPLITS;
+        const int way = (by_tma ? 0 : 2) + (gemm.reads_result && !is_partial);
+        const double amount = 1e-6 * (by_tma ? rows * columns * static_cast<int>(FORMATS[gemm.result].bytes)
+                                             : double{1} * tile.rows * tile.columns / tile.consumers() /
+                                                   (is_partial ? 1 : grid.splits));
+        const double tiles_us = waves * (grid.split_steps * step_us + planner[each_tile]) +
+                                (waves - 1) * amount * planner[result[way]];
+        return work.fixed_us + planner[start] + overlapped(tiles_us, work.memory_us) +
+               amount * planner[last_result[way]] + division_us(method, grid, gemm, planner);
+    }
+
+private:
+    double division_us(const Method &method, const Grid &grid, const Signature &gemm,
+                       const Planner &planner) const {
+        switch (method.division) {
+        case Division::PAIRS:
+            return planner[pair] + planner[pair_step] * grid.steps;
+        case Division::CLUSTER_SPLITS:
+            return planner[cluster] + grid.splits * planner[cluster_block];
+        case Division::WORKSPACE_SPLITS:
+            return planner[second_launch] +
+                   1e-6 * planner[partial] * gemm.m * gemm.n * gemm.batch * grid.splits;
+        default:
+            return 0;
+        }
     }
 
     DeviceCost device;
-    Constant step;
+    Constant realign, realign_byte, realign_line, memory, memory_ramp, row_result;
+    Constant load, pair_load, own_load, across, scales, column_scales;
+    Constant pair, pair_step, cluster, cluster_block, doubled, second_launch, partial;
+    Constant result[4], last_result[4]; // By TMA or as fragments, and for each, written or updated.
+    Constant start, step, each_tile;
 };
 
 } // namespace tilemark::wgmma

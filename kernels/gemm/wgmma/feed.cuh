@@ -55,7 +55,7 @@ __device__ __forceinline__ void feed(const Job<T> &job, Side side) {
     // Blocks that share the operand load its boxes in turn.
     const int first_box = how.sharers > 1 ? cluster_rank() * how.box_lines : 0;
     StageRing ring(job.barriers().stages, job.stages);
-    for (unsigned index = blockIdx.x; index < job.grid.units; index += gridDim.x) {
+    for (unsigned index = blockIdx.x; index < job.units; index += gridDim.x) {
         const Unit unit = job.unit(index);
         const int first_line = side == SIDE_A ? unit.row : unit.column;
         const int entry = how.shared_by_batch ? 0 : unit.entry,

@@ -5,6 +5,7 @@
 #include "gemm/wgmma/wgmma.hpp"
 
 #include <cstdio>
+#include <optional>
 
 namespace tilemark {
 namespace {
@@ -40,33 +41,46 @@ Problem with_readable_operands(Problem gemm, char *workspace, Visit visit) {
     return gemm;
 }
 
+// The kernel's coordinates and its count of tiles are 32-bit, and run a little past their ends.
+const char *beyond_kernel(const Signature &gemm) {
+    constexpr int LARGEST = 1 << 29;
+    if (!gemm.has_product())
+        return "has nothing to multiply";
+    const double m = gemm.m, n = gemm.n, most_tiles = (m * n / 512 + (m + n) / 4 + 4) * gemm.batch;
+    return std::max({gemm.m, gemm.n, gemm.k}) > LARGEST || most_tiles > 2.0 * LARGEST
+               ? "takes sizes up to 2^29, and up to 2^30 tiles"
+               : nullptr;
+}
+
 class WgmmaPlan final : public Plan {
 public:
+    const Method method;
+    const bool transposed;
+    const Cost cost;
+
     WgmmaPlan(PlanFacts own, const Method &how, bool runs_transposed, const Cost &model)
         : Plan(std::move(own)), method(how), transposed(runs_transposed), cost(model) {}
 
-    // The kernel's coordinates are 32-bit, and run a little past the ends.
     const char *declines(const Signature &gemm, const tilemark_device &device) const override {
-        constexpr int LARGEST = 1 << 29;
-        if (!gemm.has_product())
-            return "has nothing to multiply";
-        const double most_tiles = (gemm.m / 8.0 + 2) * (gemm.n / 8.0 + 2) * gemm.batch;
-        if (std::max({gemm.m, gemm.n, gemm.k}) > LARGEST || most_tiles > 4.0 * LARGEST ||
-            grid_on(gemm, device).units > LARGEST)
-            return "takes sizes and counts of tiles up to 2^29";
-        return method.fill == 0 || grid_on(gemm, device).splits > 1
-                   ? nullptr
-                   : "k is too short to split, or its tiles fill the GPU";
+        if (const char *reason = beyond_kernel(gemm))
+            return reason;
+        return takes(grid_on(gemm, device)) ? nullptr : "k is too short to split, or its tiles fill the GPU";
     }
 
     double predict_us(const Signature &gemm, Planner &planner, double /*to_beat_us*/) const override {
-        if (declines(gemm, planner.device))
-            return INFINITY;
+        return beyond_kernel(gemm) ? INFINITY : time_us(work_on(gemm, planner), planner);
+    }
+
+    Work work_on(const Signature &gemm, const Planner &planner) const {
         double realigning_us = 0;
-        const Signature readable = for_each_realignment(gemm, [&](const Realignment &job) {
-            realigning_us += 2 + 2 * cost.device.memory_us(static_cast<double>(job.bytes()), planner);
-        });
-        return realigning_us + cost.predict_us(method, readable, planner);
+        const Signature readable = for_each_realignment(
+            gemm, [&](const Realignment &job) { realigning_us += cost.realign_us(job, planner); });
+        return cost.work(readable, realigning_us, planner);
+    }
+
+    double time_us(const Work &work, const Planner &planner) const {
+        const Grid grid = grid_of(method, work.gemm, planner.device.multiprocessors);
+        return takes(grid) ? cost.predict_us(method, grid, work, planner) : INFINITY;
     }
 
     size_t workspace(const Signature &gemm, Planner &planner) const override {
@@ -97,6 +111,8 @@ public:
     }
 
 private:
+    bool takes(const Grid &grid) const { return method.fill == 0 || grid.splits > 1; }
+
     Signature oriented(const Signature &gemm) const { return transposed ? gemm.transposed() : gemm; }
 
     Grid grid_on(const Signature &gemm, const tilemark_device &device) const {
@@ -120,10 +136,30 @@ private:
                                       [&](const Realignment &job, void *) { visit(job); })
             .signature;
     }
+};
 
-    Method method;
-    bool transposed;
-    Cost cost;
+// The plans of one format. Those of a tile and orientation follow its plain one, and share a floor.
+class WgmmaSeries final : public Series {
+public:
+    Choice fastest(const Signature &gemm, Planner &planner, double to_beat_us) const override {
+        Choice best{nullptr, to_beat_us};
+        if (beyond_kernel(gemm) || plans.front()->unavailable(planner.device))
+            return best;
+        std::optional<Work> works[2];
+        double floor_us = 0;
+        for (const auto &next : plans) {
+            const auto &plan = static_cast<const WgmmaPlan &>(*next);
+            std::optional<Work> &work = works[plan.transposed];
+            if (!work)
+                work = plan.work_on(gemm, planner);
+            if (plan.method.division == Division::TILES)
+                floor_us = plan.cost.floor_us(plan.method.tile, *work, planner);
+            if (const double time_us = floor_us < best.time_us ? plan.time_us(*work, planner) : INFINITY;
+                time_us < best.time_us)
+                best = {&plan, time_us};
+        }
+        return best;
+    }
 };
 
 void add_tile(PlanList &list, PlanFacts own, const Tile &tile, bool transposed) {
@@ -154,7 +190,7 @@ void add_tile(PlanList &list, PlanFacts own, const Tile &tile, bool transposed) 
 void add_wgmma(PlanList &list, const Family &family) {
     for (const tilemark_precision input :
          {TILEMARK_F16, TILEMARK_BF16, TILEMARK_TF32, TILEMARK_E4M3, TILEMARK_E5M2, TILEMARK_I8}) {
-        list.begin_series(family);
+        list.begin_series<WgmmaSeries>(family);
         PlanFacts own{"", input, {FORMATS[input].tensor_unit, 1}, HOPPER_ONLY, 227 << 10};
         own.tile_k = STEP_BYTES / static_cast<int>(FORMATS[input].bytes);
         for (const Tile &tile : TILES)

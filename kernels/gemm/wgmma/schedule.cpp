@@ -2,6 +2,7 @@
 #include "gemm/wgmma/schedule.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 
 namespace tilemark::wgmma {
@@ -31,7 +32,7 @@ Divisor divisor_of(unsigned value) {
 int resident_clusters(int blocks, int per_multiprocessor, int multiprocessors) {
     constexpr int GPC = 16;
     if (blocks <= 2)
-        return multiprocessors * per_multiprocessor / blocks;
+        return std::max(multiprocessors * per_multiprocessor / blocks, 1);
     const int usable = multiprocessors - multiprocessors / 11;
     return usable / GPC * (GPC * per_multiprocessor / blocks) + usable % GPC * per_multiprocessor / blocks;
 }
@@ -44,7 +45,8 @@ int least_outgoing_bytes(const Schedule &made, int piece_bytes) {
     return steps_over(bytes, BOX_ALIGNMENT) * BOX_ALIGNMENT;
 }
 
-// Stages come first, and what they leave lets more results wait for TMA.
+// Stages come first, and what they leave lets more results wait for TMA. Where results take much of a tile's
+// time, stages give way until all of them can.
 void lay_out(Schedule &made, const Signature &gemm, int budget) {
     const int piece_bytes = STRIP_ROWS * PIECE_COLUMNS * made.result_bytes;
     const int terms_bytes =
@@ -62,10 +64,7 @@ void lay_out(Schedule &made, const Signature &gemm, int budget) {
         const auto slots_with = [&](int stages) {
             return std::min(2 + (spare - stages * with_scales) / made.consumers / piece_bytes, pieces);
         };
-        bool wants_slots = gemm.reads_result || made.grid.steps <= SHORT_STEPS ||
-                           (made.result_bytes == 2 && std::min(gemm.m, gemm.n) > 256);
-        if (getenv("X_FLIP"))
-            wants_slots = !wants_slots;
+        const bool wants_slots = gemm.reads_result || made.grid.steps <= SHORT_STEPS;
         while (wants_slots && made.stages > FEWEST_STAGES && slots_with(made.stages) < pieces)
             made.stages--;
         made.slots = std::max(slots_with(made.stages), 2);
@@ -122,9 +121,12 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     const Grid grid = made.grid = grid_of(method, gemm, device.multiprocessors);
     made.sums_in_cluster = method.division == Division::CLUSTER_SPLITS;
     made.cluster = made.sums_in_cluster ? made.grid.splits : made.grid.pair_rows * made.grid.pair_columns;
-    const int resident = std::max(device.multiprocessors / made.cluster, 1) * made.cluster;
-    made.blocks = static_cast<int>(made.grid.splits > 1 ? made.grid.units
-                                                        : std::min<int64_t>(made.grid.units, resident));
+    const int resident = made.cluster * resident_clusters(made.cluster, std::max(method.fill / 100, 1),
+                                                          device.multiprocessors);
+    const bool has_spare = grid.splits > 1 ? grid.units < resident : grid.units % resident != 0;
+    made.rehearsals = has_spare && !getenv("X_NO_REHEARSAL") ? made.cluster : 0;
+    made.units = static_cast<unsigned>(grid.units) + made.rehearsals;
+    made.blocks = std::min(static_cast<int>(made.units), grid.splits > 1 ? INT_MAX : resident);
     made.by_tma = stores_by_tma(method, gemm);
     made.c_row_major = gemm.c.row_major;
     made.block_scaled = gemm.block_scaled;
@@ -139,7 +141,7 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
 
     // Each block takes 1 KiB more than it asks for.
     const int whole = static_cast<int>(device.shared_bytes), half = (whole - 1024) / 2;
-    const bool doubles_up = made.sums_in_cluster ? method.fill > 100 : made.blocks > device.multiprocessors;
+    const bool doubles_up = method.fill > 100;
     lay_out(made, gemm, doubles_up ? half : whole);
     if (!doubles_up)
         made.shared_bytes = std::max(made.shared_bytes, half + 1024);

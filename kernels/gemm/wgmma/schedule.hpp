@@ -60,6 +60,9 @@ struct Schedule {
     Grid grid;
     Divisor together, per_entry, per_band, last_band; // Units of a tile or pair; then places in the grid.
     int blocks, cluster;
+    // A block with time to spare first rehearses on a tile outside C. That brings the code of the way out
+    // from memory, for which every other block would wait. The units here include those.
+    unsigned rehearsals, units;
     bool sums_in_cluster, by_tma, c_row_major, block_scaled;
     Loading loading[SIDES];
     int stages, stage_bytes;
