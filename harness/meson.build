@@ -39,7 +39,7 @@ harness_sources = files(
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/html.c', 'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/report.c',
-  'output/result_view.c', 'output/verdict_view.c',
+  'output/program_view.c', 'output/result_view.c', 'output/verdict_view.c',
 )
 command_sources = files(
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',

@@ -43,7 +43,7 @@ static const layer *deciding_layer(const layer *const layers[], int layer_count,
     for (int i = layer_count - 1; i >= 0; i--) {
         if (layers[i]->keys[key])
             return layers[i];
-        for (key_id shorthand = RESOLVED_KEY_COUNT; shorthand < KEY_COUNT; shorthand++)
+        for (key_id shorthand = FIRST_SHORTHAND_KEY; shorthand < KEY_COUNT; shorthand++)
             if (layers[i]->keys[shorthand] && replaces(shorthand, key))
                 return NULL;
     }
@@ -82,7 +82,7 @@ static exit_code check_sizes(const grid *made, const layer *entry, error *err) {
 static exit_code make_grid(const layer *const layers[], int64_t block_size, grid *made, error *err) {
     // Shorthand comes first, so that a plain key from an inner layer can override a part of it.
     for (int i = 0; i < KEY_COUNT; i++) {
-        axis next = {.key = (RESOLVED_KEY_COUNT + i) % KEY_COUNT};
+        axis next = {.key = (FIRST_SHORTHAND_KEY + i) % KEY_COUNT};
         next.from = deciding_layer(layers, LAYER_COUNT, next.key);
         if (!next.from || next.key == KEY_OP || next.key == KEY_BLOCK_SIZE)
             continue;

@@ -96,6 +96,8 @@ const case_key case_keys[KEY_COUNT] = {
                       STRIDE_PROBES},
     [KEY_STRIDE_C] = {"stride_c", KIND_WHOLE, FIELD(problem.stride_c),
                       .help = "the same for C, whose entries must not overlap", .only = GEMM, STRIDE_PROBES},
+    [KEY_CALLS] = {"calls", KIND_WHOLE, FIELD(calls), .initial = 1,
+                   .help = "how often a program makes the call; weights the summary"},
     [KEY_SIZE] = {"size", KIND_WHOLE, .help = "m, n and k, all equal", .stands_for = KEY_M},
     [KEY_SHAPES] = {"shapes", KIND_SHAPE, .help = "m, n and k together", .stands_for = KEY_M},
     [KEY_PAD] = {"pad", KIND_WHOLE, .help = "added to each tight leading dimension", .stands_for = KEY_LDA},
@@ -190,7 +192,7 @@ void set_key(test_case *test, key_id key, key_value value) {
     if (entry->stands_for == KEY_M) {
         for (int i = 0; i < 3; i++)
             set_key(test, KEY_M + i, (key_value){.whole = key == KEY_SHAPES ? value.shape[i] : value.whole});
-    } else if (key < RESOLVED_KEY_COUNT && key_applies(key, test->problem.op)) {
+    } else if (key < FIRST_SHORTHAND_KEY && key_applies(key, test->problem.op)) {
         if (entry->kind == KIND_WORD)
             *(int *)field = (int)value.whole;
         else if (entry->kind == KIND_WHOLE)
@@ -230,6 +232,8 @@ static bool at_default(const test_case *test, key_id key) {
 
 // A case that earlier releases could write has the row that they wrote.
 bool is_recorded(const test_case *test, key_id key) {
+    if (key == KEY_CALLS)
+        return test->calls;
     const precision *type = &precisions[test->problem.precision];
     const bool is_telling = (key == KEY_OUTPUT && type->bytes == 1) || (key == KEY_SCALE && type->has_scales);
     return key_applies(key, test->problem.op) &&

@@ -37,9 +37,12 @@ typedef enum key_id {
     KEY_STRIDE_A,
     KEY_STRIDE_B,
     KEY_STRIDE_C,
-    // The rest are ways to write the others, and are gone from a resolved case.
     RESOLVED_KEY_COUNT,
-    KEY_SIZE = RESOLVED_KEY_COUNT,
+    // A case's weight, which does not tell it from another case.
+    KEY_CALLS = RESOLVED_KEY_COUNT,
+    // The rest are ways to write the others, and are gone from a resolved case.
+    FIRST_SHORTHAND_KEY,
+    KEY_SIZE = FIRST_SHORTHAND_KEY,
     KEY_SHAPES,
     KEY_PAD,
     KEY_BLOCK_SIZE,
@@ -95,8 +98,8 @@ string_list key_synonyms(key_id key);
 // The index of the word that the text spells, in any letter case or in full, or -1.
 int find_key_word(key_id key, const char *text);
 
-// Sets a resolved key, or the sizes that `size` and `shapes` stand for. It ignores keys that the operation
-// lacks.
+// Sets a resolved key, `calls`, or the sizes that `size` and `shapes` stand for. It ignores keys that the
+// operation lacks.
 void set_key(test_case *test, key_id key, key_value value);
 key_value get_key(const test_case *test, key_id key);
 cJSON *key_json(const test_case *test, key_id key);

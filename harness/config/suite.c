@@ -241,6 +241,12 @@ static exit_code impose_operations(suite *self, error *err) {
     return EXIT_PASSED;
 }
 
+static void add_calls(test_case *kept, const test_case *equal) {
+    const int64_t sum = call_count(kept) + call_count(equal);
+    if (kept->calls || equal->calls)
+        kept->calls = sum < LARGEST_WHOLE ? sum : LARGEST_WHOLE;
+}
+
 exit_code suite_finish(suite *self, error *err) {
     TRY(impose_operations(self, err));
     TRY(check_flags_apply(self, err));
@@ -261,6 +267,8 @@ exit_code suite_finish(suite *self, error *err) {
             if (!*slot)
                 *slot = &self->cases[self->case_count++];
             suite_case *kept = *slot;
+            if (kept != next)
+                add_calls(&kept->test, &next->test);
             if (!kept->requests.count || kept->requests.items[kept->requests.count - 1] != from->request)
                 APPEND(kept->requests, from->request);
         }

@@ -46,7 +46,7 @@ static string_list result_columns(void) {
         if (strcmp(row_fields[i].name, "throttle_reasons") == 0)
             APPEND(columns, "device");
     }
-    for (key_id key = FIRST_EXTRA_KEY; key < RESOLVED_KEY_COUNT; key++)
+    for (key_id key = FIRST_EXTRA_KEY; key < FIRST_SHORTHAND_KEY; key++)
         APPEND(columns, case_keys[key].name);
     return columns;
 }

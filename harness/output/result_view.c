@@ -192,6 +192,7 @@ static void view_skipped(document *page, const result *run) {
 void view_summary(document *page, const result *run) {
     view_speedups(page, run);
     view_skipped(page, run);
+    view_program(page, run);
 }
 
 static bool is_long_and_untimed(const result *run) {

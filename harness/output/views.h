@@ -14,7 +14,9 @@
 void view_conditions(document *page, const result *run);
 // A line for each row that ran, and what its mark means if any has one.
 void view_rows(document *page, const result *run);
-// Geometric-mean speed-ups over the peer, and skipped rows by reason.
+// If any case has `calls`: the time of all the calls under each variant, and the cases that take the most.
+void view_program(document *page, const result *run);
+// Geometric-mean speed-ups over the peer, skipped rows by reason, and the program's time.
 void view_summary(document *page, const result *run);
 // The findings, worst first, what to do about them, and a last line that says whether it passed.
 void view_verdict(document *page, const result *run, const verdict *found);

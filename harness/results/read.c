@@ -43,7 +43,7 @@ static exit_code check_type(const json_source *source, const cJSON *object, cons
 
 static exit_code read_case(const json_source *source, const cJSON *object, test_case *test, error *err) {
     *test = default_case(TILEMARK_GEMM);
-    for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++) {
+    for (key_id key = 0; key < FIRST_SHORTHAND_KEY; key++) {
         const cJSON *member = member_of(object, case_keys[key].name);
         key_value value = {0};
         if (!member)

@@ -33,7 +33,7 @@ cJSON *row_json(const result_row *row) {
     errno = 0;
     cJSON *object = cJSON_CreateObject();
     add_text(object, "case", row->test->id);
-    for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++)
+    for (key_id key = 0; key < FIRST_SHORTHAND_KEY; key++)
         if (is_recorded(row->test, key))
             cJSON_AddItemToObjectCS(object, case_keys[key].name, key_json(row->test, key));
     add_text(object, "variant", row->variant);
