@@ -32,6 +32,8 @@ harness_sources = files(
   'support/memory.c', 'support/text.c', 'support/xml.c',
   'config/builtin.c', 'config/cover.c', 'config/covering_array.c', 'config/grid.c', 'config/keys.c',
   'config/lineup.c', 'config/resolve.c', 'config/shipped.c', 'config/suite.c', 'config/thresholds.c', 'config/values.c',
+  'import/bench.c', 'import/cublas_log.c', 'import/cublaslt_log.c', 'import/draft.c', 'import/import.c', 'import/lines.c',
+  'import/table.c', 'import/tally.c', 'import/tunableop.c', 'import/types.c', 'import/write.c',
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
@@ -43,7 +45,7 @@ harness_sources = files(
 )
 command_sources = files(
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',
-  'cli/merge.c',
+  'cli/import.c', 'cli/merge.c', 'cli/pasted.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
   'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/tune.c', 'cli/tuning.c',
 )

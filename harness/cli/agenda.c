@@ -2,6 +2,7 @@
 #include "agenda.h"
 
 #include "config/builtin.h"
+#include "import/import.h"
 #include "notice.h"
 #include "results/fields.h"
 #include "runner/duration.h"
@@ -43,10 +44,19 @@ static bool gives_sizes(const layer *flags) {
            flags->keys[KEY_SHAPES];
 }
 
+static exit_code add_config(suite *cases, const char *name, error *err) {
+    const exit_code code = suite_add_file(cases, name, err);
+    const char *kind = code ? importable_format(name) : NULL;
+    return kind
+               ? fail(err, code, "%s is %s, not a config. Make one with: tilemark import %s --out suite.json",
+                      name, kind, shell_command((string_list){&name, 1}))
+               : code;
+}
+
 exit_code read_suite(const options *given, variant_list catalog, suite *cases, error *err) {
     TRY(suite_begin(cases, given->overrides, variant_names(catalog), err));
     for (size_t i = 0; i < given->files.count; i++)
-        TRY(suite_add_file(cases, given->files.items[i], err));
+        TRY(add_config(cases, given->files.items[i], err));
     if (!given->files.count && gives_sizes(&cases->flags))
         TRY(suite_add_flags(cases, err));
     if (!cases->entries.count)

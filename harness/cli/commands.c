@@ -24,6 +24,8 @@ const command commands[] = {
      command_merge},
     {"tune", "[CONFIG...]", "time the plans on a GPU, and fit auto's choices to it; needs --out", 0, SIZE_MAX,
      FLAGS_CASE | FLAGS_SELECTION | FLAGS_DEVICE | FLAGS_METHOD | FLAGS_TUNE | FLAGS_OUTPUT, command_tune},
+    {"import", "FILE...", "make a config from a library's log or a list of shapes; needs --out", 1, SIZE_MAX,
+     FLAGS_CONFIG_OUT, command_import},
     {"selftest", "", "show that the checks reject kernels that are wrong on purpose", 0, 0, FLAGS_DEVICE,
      command_selftest},
 };

@@ -20,4 +20,5 @@ exit_code command_list(options *given, error *err);
 exit_code command_gate(options *given, error *err);
 exit_code command_compare(options *given, error *err);
 exit_code command_report(options *given, error *err);
+exit_code command_import(options *given, error *err);
 exit_code command_merge(options *given, error *err);

@@ -206,6 +206,8 @@ static const flag fixed_flags[] = {
      add_path, FIELD(timed_results)},
     {"constants-only", NULL, FLAGS_TUNE, "leave out each case's winner", set_true, FIELD(constants_only)},
     {"plans", NULL, FLAGS_LIST, "only the name of every plan, for --plan", set_true, FIELD(list_plans)},
+    {"out", "FILE", FLAGS_CONFIG_OUT, "the config to write; \"-\" is standard output", set_text,
+     FIELD(config_out)},
 };
 
 static const char *key_argument(key_id key) {

@@ -2,6 +2,7 @@
 #include "help.h"
 
 #include "config/shipped.h"
+#include "import/import.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ const help_section help_sections[HELP_SECTION_COUNT] = {
     {FLAGS_DEVICE | FLAGS_METHOD | FLAGS_RUN, "Running"},
     {FLAGS_GATE, "Gating"},
     {FLAGS_TUNE, "Tuning"},
+    {FLAGS_CONFIG_OUT, "Programs"},
     {FLAGS_OUTPUT, "Output; \"-\" is standard output"},
 };
 
@@ -60,4 +62,8 @@ void print_help(const command *of) {
     }
     if (of->groups & FLAGS_CASE)
         printf("\nA CONFIG is a file, or one of these names: %s\n", join(shipped_configs(), " "));
+    if (of->run == command_run)
+        puts("The flags of a rocblas-bench or hipblaslt-bench line also work, and give that one case.");
+    if (of->run == command_import)
+        printf("\nA FILE, or \"-\" for standard input, is one of:\n  %s\n", join(import_formats(), "\n  "));
 }

@@ -8,7 +8,7 @@ typedef struct help_section {
     const char *title;
 } help_section;
 
-enum { HELP_SECTION_COUNT = 6, EXIT_CODE_COUNT = EXIT_UNMEASURED + 1 };
+enum { HELP_SECTION_COUNT = 7, EXIT_CODE_COUNT = EXIT_UNMEASURED + 1 };
 
 extern const help_section help_sections[HELP_SECTION_COUNT];
 extern const char *const exit_meanings[EXIT_CODE_COUNT];

@@ -2,6 +2,7 @@
 #include "commit.h"
 #include "help.h"
 #include "notice.h"
+#include "pasted.h"
 #include "support/files.h"
 #include "support/memory.h"
 #include "variants/isolation.h"
@@ -11,6 +12,8 @@
 
 static exit_code run_command(const command *chosen, string_list arguments, error *err) {
     options given = default_options();
+    if (chosen->run == command_run)
+        TRY(translate_pasted_flags(&arguments, err));
     TRY(parse_arguments(arguments, chosen->groups, &given, err));
     if (given.help) {
         print_help(chosen);

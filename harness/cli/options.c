@@ -18,14 +18,16 @@ string_list flag_aliases(const flag *of) {
     return found;
 }
 
-static const flag *find_flag(flag_list flags, const char *typed) {
+// Two commands may each have their own flag of one name.
+static const flag *find_flag(flag_list flags, const char *typed, unsigned groups) {
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (same_word(typed, aliases[i].typed))
             typed = aliases[i].name;
+    const flag *found = NULL;
     for (size_t i = 0; i < flags.count; i++)
-        if (same_word(typed, flags.items[i].name))
-            return &flags.items[i];
-    return NULL;
+        if (same_word(typed, flags.items[i].name) && (!found || flags.items[i].group & groups))
+            found = &flags.items[i];
+    return found;
 }
 
 static exit_code unknown_flag(flag_list flags, const char *typed, unsigned groups, error *err) {
@@ -49,7 +51,7 @@ static const char *flag_name(const char *argument, const char **value) {
 static exit_code take_flag(flag_list flags, string_list arguments, size_t *at, unsigned groups, options *into,
                            error *err) {
     const char *value = NULL, *typed = flag_name(arguments.items[*at], &value);
-    const flag *found = find_flag(flags, typed);
+    const flag *found = find_flag(flags, typed, groups);
     if (!found)
         return unknown_flag(flags, typed, groups, err);
     if (!(found->group & groups))

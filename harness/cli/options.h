@@ -15,7 +15,8 @@ typedef enum flag_group {
     FLAGS_GATE = 1 << 6,
     FLAGS_OUTPUT = 1 << 7,
     FLAGS_TUNE = 1 << 8,
-    FLAGS_LIST = 1 << 9
+    FLAGS_LIST = 1 << 9,
+    FLAGS_CONFIG_OUT = 1 << 10
 } flag_group;
 
 enum { RUN_FLAGS = FLAGS_TUNE - 1, MOST_SHARDS = 10000 };
@@ -52,6 +53,8 @@ typedef struct options {
     bool needs_gpu; // No flag sets it: `tune` does.
 
     bool list_plans;
+
+    const char *config_out;
 } options;
 
 typedef struct flag flag;

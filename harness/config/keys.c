@@ -279,15 +279,14 @@ cJSON *key_json(const test_case *test, key_id key) {
     return is_literal ? cJSON_CreateRaw(text) : cJSON_CreateString(text);
 }
 
-// The operation, the precision and the sizes always show, and other keys when they are not at their default.
-static bool shows(const test_case *test, key_id key) {
+bool is_in_id(const test_case *test, key_id key) {
     return key_applies(key, test->problem.op) && (key <= KEY_K || !at_default(test, key));
 }
 
 const char *case_id(const test_case *test) {
     char id[RESOLVED_KEY_COUNT * 2 * VALUE_TEXT_SIZE], buffer[VALUE_TEXT_SIZE], *end = id;
     for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++) {
-        if (!shows(test, key))
+        if (!is_in_id(test, key))
             continue;
         if (key > KEY_OP)
             end = stpcpy(end, key == KEY_N || key == KEY_K ? "x" : "/");
@@ -302,7 +301,7 @@ string_list case_flags(const test_case *test) {
     string_list flags = {0};
     char buffer[VALUE_TEXT_SIZE];
     for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++)
-        if (shows(test, key)) {
+        if (is_in_id(test, key)) {
             APPEND(flags, key == KEY_OP ? "-f" : as_flag(case_keys[key].name));
             APPEND(flags, copy_text(value_text(test, key, buffer)));
         }

@@ -114,6 +114,9 @@ const precision *named_output(const test_case *test);
 enum { NOT_GIVEN = -1 };
 test_case default_case(tilemark_op op);
 
+// The operation, the precision and the sizes always are, and other keys when they are not at their default.
+bool is_in_id(const test_case *test, key_id key);
+
 // Such as "gemm/f32/64x32x16/transa=T/lda=20".
 const char *case_id(const test_case *test);
 

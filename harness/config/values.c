@@ -153,8 +153,7 @@ static exit_code read_shape(const reading *r, const cJSON *node, key_value *valu
 
 // ---- Scalars and words ----
 
-// "1.5", "2i", "1-2i", "-i".
-static bool parse_scalar(const char *at, tilemark_scalar *scalar) {
+bool parse_scalar(const char *at, tilemark_scalar *scalar) {
     bool seen[2] = {false, false};
     int sign = take_sign(&at);
     do {

@@ -25,3 +25,6 @@ exit_code read_one_value(const json_source *source, const cJSON *node, key_id ke
 // A finite number, with or without quotes, followed by the unit if it is not NULL.
 bool read_number(const cJSON *node, const char *unit, double *number);
 bool parse_number(const char *text, const char *unit, double *number);
+
+// Adds "1.5", "2i", "1-2i" or "-i" to the scalar.
+bool parse_scalar(const char *at, tilemark_scalar *scalar);

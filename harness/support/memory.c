@@ -78,8 +78,10 @@ void *extend_long_list(long_list *list, size_t size) {
     return (char *)list->items + size * list->count++;
 }
 
-void release_memory(void) {
-    while (newest) {
+const void *memory_mark(void) { return newest; }
+
+void release_memory_since(const void *mark) {
+    while (newest != mark) {
         allocation *gone = newest;
         newest = gone->older;
         if (gone->release)
@@ -87,3 +89,5 @@ void release_memory(void) {
         free(gone);
     }
 }
+
+void release_memory(void) { release_memory_since(NULL); }

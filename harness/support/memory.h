@@ -34,4 +34,8 @@ void *extend_long_list(long_list *list, size_t size) __attribute__((returns_nonn
 // Takes over a tree, and returns it.
 cJSON *adopt_json(cJSON *tree);
 
+// For work that repeats without bound: all that was allocated after a mark can be released early.
+const void *memory_mark(void);
+void release_memory_since(const void *mark);
+
 void release_memory(void);

@@ -42,6 +42,7 @@ FOLDERS = [
     "harness/worker",
     "harness/runner",
     "harness/config",
+    "harness/import",
     "harness/results",
     "harness/tuner",
     "harness/judge",
