@@ -32,8 +32,8 @@ harness_sources = files(
   'support/memory.c', 'support/text.c', 'support/xml.c',
   'config/builtin.c', 'config/cover.c', 'config/covering_array.c', 'config/grid.c', 'config/keys.c',
   'config/lineup.c', 'config/resolve.c', 'config/shipped.c', 'config/suite.c', 'config/thresholds.c', 'config/values.c',
-  'import/bench.c', 'import/cublas_log.c', 'import/cublaslt_log.c', 'import/draft.c', 'import/import.c', 'import/lines.c',
-  'import/table.c', 'import/tally.c', 'import/tunableop.c', 'import/types.c', 'import/write.c',
+  'import/bench.c', 'import/cublas_log.c', 'import/cublaslt_log.c', 'import/draft.c', 'import/import.c',
+  'import/ledger_reader.c', 'import/lines.c', 'import/table.c', 'import/tally.c', 'import/tunableop.c', 'import/types.c', 'import/write.c',
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
@@ -45,18 +45,22 @@ harness_sources = files(
 )
 command_sources = files(
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',
-  'cli/import.c', 'cli/merge.c', 'cli/pasted.c',
+  'cli/import.c', 'cli/merge.c', 'cli/pasted.c', 'cli/preloading.c', 'cli/programs.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
   'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/tune.c', 'cli/tuning.c',
 )
 
-# A relative path, so that an installed tree can be moved.
-configs_from_program = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
-                                   '--relative-to', get_option('prefix') / get_option('bindir'),
-                                   get_option('prefix') / data_folder / 'configs', check: true).stdout().strip()
+# Relative paths, so that an installed tree can be moved.
+installed_folders = []
+foreach name, folder : {'CONFIGS': data_folder / 'configs', 'LIBRARIES': get_option('libdir')}
+  from_program = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
+                             '--relative-to', get_option('prefix') / get_option('bindir'),
+                             get_option('prefix') / folder, check: true).stdout().strip()
+  installed_folders += '-DTILEMARK_INSTALLED_@0@="@1@"'.format(name, from_program)
+endforeach
 
 harness_library = static_library('harness', harness_sources, command_sources, dependencies: runner_dep,
-                                 c_args: '-DTILEMARK_INSTALLED_CONFIGS="@0@"'.format(configs_from_program))
+                                 c_args: installed_folders)
 harness_dep = declare_dependency(link_with: harness_library, dependencies: runner_dep)
 
 # Installing drops the build's search paths, and the loader seldom knows where the CUDA Toolkit is.

@@ -1,7 +1,9 @@
 // The library's functions: each checks a problem, plans it as `auto` does, and queues it.
 #include "arguments.h"
+#include "forecast.h"
 #include "tuning.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { WORKSPACE_ALIGNMENT = 256 };
@@ -66,6 +68,23 @@ tilemark_status tilemark_workspace_sized(tilemark_context *context, const tilema
     tilemark_problem own;
     const tilemark_status status = begin(context, &own, problem, problem_bytes);
     return status ? status : run_auto(context, &own, false);
+}
+
+tilemark_status tilemark_private_forecast(tilemark_context *context, const tilemark_problem *problem,
+                                          size_t problem_bytes, double *time_us) {
+    tilemark_problem own;
+    tilemark_status status = begin(context, &own, problem, problem_bytes);
+    status = status ? status : run_auto(context, &own, false);
+    const target *on = NULL;
+    *time_us = INFINITY;
+    if (status || find_target(&on))
+        return status;
+    const double *constants = on->kernels->constants(&(size_t){0});
+    tilemark_call call = {.device = &on->device, .problem = &own};
+    call.variant = on->kernels->choose(&call, constants);
+    if (call.variant)
+        *time_us = on->kernels->predict_us(&call, constants);
+    return TILEMARK_SUCCESS;
 }
 
 tilemark_status tilemark_run_sized(tilemark_context *context, const tilemark_problem *problem,

@@ -98,7 +98,8 @@ def main(source: Path, build: Path, folder: Path) -> None:
     (folder / "tests.list").touch()
 
     bundle = Bundle(source, build, folder)
-    for path in [build / "tilemark", *(source / name for name in SOURCE_FOLDERS)]:
+    for path in [build / "tilemark", build / "library/libtilemark-preload.so", build / "library/libtilemark.so.1",
+                 *(source / name for name in SOURCE_FOLDERS)]:
         bundle.carry(path)
     (folder / "build/harness/configs").symlink_to("../../configs")
     lines = [bundle.test_line(test) + "\n" for test in bundle.introspect("tests")]

@@ -26,6 +26,10 @@ const command commands[] = {
      FLAGS_CASE | FLAGS_SELECTION | FLAGS_DEVICE | FLAGS_METHOD | FLAGS_TUNE | FLAGS_OUTPUT, command_tune},
     {"import", "FILE...", "make a config from a library's log or a list of shapes; needs --out", 1, SIZE_MAX,
      FLAGS_CONFIG_OUT, command_import},
+    {"record", "-- COMMAND...", "run a program, and write its cuBLAS calls as a config; needs --out", 1,
+     SIZE_MAX, FLAGS_CONFIG_OUT | FLAGS_THEN_COMMAND, command_record},
+    {"exec", "-- COMMAND...", "run a program with its cuBLAS calls on our kernels, where those are faster", 1,
+     SIZE_MAX, FLAGS_EXEC | FLAGS_THEN_COMMAND, command_exec},
     {"selftest", "", "show that the checks reject kernels that are wrong on purpose", 0, 0, FLAGS_DEVICE,
      command_selftest},
 };

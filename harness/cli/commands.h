@@ -21,4 +21,6 @@ exit_code command_gate(options *given, error *err);
 exit_code command_compare(options *given, error *err);
 exit_code command_report(options *given, error *err);
 exit_code command_import(options *given, error *err);
+exit_code command_record(options *given, error *err);
+exit_code command_exec(options *given, error *err);
 exit_code command_merge(options *given, error *err);

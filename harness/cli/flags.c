@@ -208,6 +208,10 @@ static const flag fixed_flags[] = {
     {"plans", NULL, FLAGS_LIST, "only the name of every plan, for --plan", set_true, FIELD(list_plans)},
     {"out", "FILE", FLAGS_CONFIG_OUT, "the config to write; \"-\" is standard output", set_text,
      FIELD(config_out)},
+    {"report", "FILE", FLAGS_EXEC, "the calls taken and passed on, with reasons, as JSON", set_text,
+     FIELD(calls_report)},
+    {"all", NULL, FLAGS_EXEC, "also take the calls that are not expected to be faster", set_true,
+     FIELD(takes_all)},
 };
 
 static const char *key_argument(key_id key) {

@@ -14,7 +14,7 @@ const help_section help_sections[HELP_SECTION_COUNT] = {
     {FLAGS_DEVICE | FLAGS_METHOD | FLAGS_RUN, "Running"},
     {FLAGS_GATE, "Gating"},
     {FLAGS_TUNE, "Tuning"},
-    {FLAGS_CONFIG_OUT, "Programs"},
+    {FLAGS_CONFIG_OUT | FLAGS_EXEC, "Programs"},
     {FLAGS_OUTPUT, "Output; \"-\" is standard output"},
 };
 

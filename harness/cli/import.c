@@ -15,14 +15,17 @@ static void show(string_list notes) {
         notice(notes.items[i]);
 }
 
-exit_code probe_config_out(const options *given, error *err) {
-    const char *path = given->config_out;
-    if (!path)
-        return fail(err, EXIT_BAD_INPUT, "name the config to write with --out FILE, or --out - to print it");
+exit_code probe_beside_inputs(const options *given, const char *flag_name, const char *path, error *err) {
     for (size_t i = 0; i < given->files.count && is_regular_path(path); i++)
         if (strcmp(resolved_path(path), resolved_path(given->files.items[i])) == 0)
-            return fail(err, EXIT_BAD_INPUT, "--out %s would overwrite an input", path);
+            return fail(err, EXIT_BAD_INPUT, "%s %s would overwrite an input", flag_name, path);
     return output_probe(path, err);
+}
+
+exit_code probe_config_out(const options *given, error *err) {
+    if (!given->config_out)
+        return fail(err, EXIT_BAD_INPUT, "name the config to write with --out FILE, or --out - to print it");
+    return probe_beside_inputs(given, "--out", given->config_out, err);
 }
 
 exit_code publish_config(const options *given, const tally *calls, const char *name, const char *description,

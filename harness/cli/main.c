@@ -21,7 +21,8 @@ static exit_code run_command(const command *chosen, string_list arguments, error
     }
     if (given.files.count < chosen->least_files || given.files.count > chosen->most_files)
         return fail(err, EXIT_BAD_INPUT, "got %s; the usage is: tilemark %s [FLAGS] %s",
-                    counted(given.files.count, "file"), chosen->name, chosen->operands);
+                    chosen->groups & FLAGS_THEN_COMMAND ? "no command" : counted(given.files.count, "file"),
+                    chosen->name, chosen->operands);
     return chosen->run(&given, err);
 }
 

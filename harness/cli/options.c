@@ -83,6 +83,7 @@ exit_code parse_arguments(string_list arguments, unsigned groups, options *into,
     for (size_t at = 0; at < arguments.count && !into->help; at++) {
         const char *argument = arguments.items[at];
         if (only_files || argument[0] != '-' || !argument[1]) {
+            only_files = only_files || groups & FLAGS_THEN_COMMAND;
             APPEND(into->files, argument);
             APPEND(into->suite_arguments,
                    argument[0] == '-' && argument[1] ? format("./%s", argument) : argument);

@@ -16,7 +16,10 @@ typedef enum flag_group {
     FLAGS_OUTPUT = 1 << 7,
     FLAGS_TUNE = 1 << 8,
     FLAGS_LIST = 1 << 9,
-    FLAGS_CONFIG_OUT = 1 << 10
+    FLAGS_CONFIG_OUT = 1 << 10,
+    FLAGS_EXEC = 1 << 11,
+    FLAGS_THEN_COMMAND =
+        1 << 12 // It has no flags. The first operand starts a command, whose flags are its own.
 } flag_group;
 
 enum { RUN_FLAGS = FLAGS_TUNE - 1, MOST_SHARDS = 10000 };
@@ -54,7 +57,8 @@ typedef struct options {
 
     bool list_plans;
 
-    const char *config_out;
+    const char *config_out, *calls_report;
+    bool takes_all;
 } options;
 
 typedef struct flag flag;

@@ -88,6 +88,10 @@ class InstalledTree(unittest.TestCase):
         self.assertIn("tilemark_variant", self.installed("tilemark.h").read_text())
         self.assertIn("cases", json.loads(self.installed("config.schema.json").read_text())["properties"])
 
+    def test_exec_finds_the_preload_layer_in_its_own_tree(self):
+        self.assertIn(str(self.installed("libtilemark-preload.so").resolve()),
+                      self.tilemark("exec", "cat", "/proc/self/maps"))
+
     def test_the_man_page_has_every_command_and_flag(self):
         page = self.installed("man1/tilemark.1").read_text()
         terms = {name for term in re.findall(r"^\.TP\n\\fB\\&(.*?)\\fR", page, re.M)

@@ -31,6 +31,7 @@ FOLDERS = [
     "kernels/trsm/recursive",
     "kernels/select",
     "library",
+    "library/preload",
     "reference",
     "harness",
     "harness/support",

@@ -12,8 +12,8 @@ foreach stem, gpus : {'calls': ['90'], 'tuning': ['90'], 'placements': ['75', '8
   test('library ' + stem + ' on a GPU', with_gpu, args: [linked, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 120)
 endforeach
 
-test('library exports', find_program('exports.sh'), args: [libtilemark, files('../../kernels/tilemark.h')],
-     suite: 'build')
+test('library exports', find_program('exports.sh'),
+     args: [libtilemark, files('../../kernels/tilemark.h', '../../library/forecast.h')], suite: 'build')
 
 if have_cuda
   example = executable('library_call', '../../examples/library_call.c', include_directories: kernels_include,
