@@ -7,6 +7,7 @@ portable_sources = [
   'core/plan.cu',
   'gemm/tiled/reduction.cu', 'gemm/simt/simt.cu', 'gemm/simt/wide.cu', 'gemm/split/mma.cu', 'gemm/split/split.cu',
   'gemm/tensor/f64.cu', 'gemm/tensor/narrow.cu',
+  'gemm/stream/stream.cu',
   'trsm/chain/chain.cu', 'trsm/chain/small.cu',
   'select/kernel_set.cu',
   'ladder/ladder.cu', 'ladder/naive.cu', 'ladder/matrixmul.cu',

@@ -101,6 +101,34 @@ class Draw(random.Random):
         draw = self.choice([self.any_update, lambda: self.any_squares(op)])
         return within(draw, words, (2**26, 2**27, 2**35), LARGE)
 
+    def tiny(self, most: int) -> int:
+        return self.choice([self.size(1, most), self.size(1, most), self.choice([1, 2, 3, 4, 8, 16])])
+
+    def streamed(self, _: str, words: int) -> Case:
+        """Any of the ways to have very short sides. One size, given as zero, then sets how much is moved."""
+        side = self.size(2, 32)
+        sizes = self.choice([
+            (0, self.tiny(32), self.tiny(32), 1),
+            (0, self.tiny(48), self.size(8, 512), 1),
+            (self.tiny(8), self.tiny(8), 0, 1),
+            (self.size(4, 256), self.tiny(24), 0, 1),
+            (self.size(64, 16384), self.choice([1, 1, self.tiny(8)]), 0, 1),
+            (0, self.size(64, 8192), self.tiny(16), 1),
+            (self.tiny(4), 1, self.size(4, 4096), 0),
+            (self.tiny(64), self.tiny(16), self.tiny(128), 0),
+            (side, side, side, 0),
+        ])
+
+        def values(free: int) -> int:
+            m, n, k, batch = (size or free for size in sizes)
+            return batch * (m * n + (m + n) * k)
+
+        wanted = self.size(2 ** self.choice([14, 20, 22]), 2**25) // words
+        free = max(2, (wanted - values(0)) // (values(1) - values(0)))
+        free -= free % self.choice([1, 16, 16]) if free > 16 else 0
+        m, n, k, batch = (size or free for size in sizes)
+        return self.gemm(*self.choice([(m, n), (n, m)]), k) | ({"batch": batch} if batch > 1 else {})
+
 
 KINDS = [
     (Draw.ordinary, "gemm", {"f32": 460, "f64": 130, "c32": 60, "c64": 50, "tf32": 60, "f16": 60, "bf16": 60}),
@@ -114,6 +142,7 @@ KINDS = [
     (Draw.vast_result, "gemm", {"f32": 14}),
     (Draw.layer, "gemm", {"tf32": 30, "f16": 20, "bf16": 70, "e4m3": 50, "e5m2": 10, "i8": 20}),
     (Draw.ordinary, "gemm", {"e4m3": 20, "e5m2": 20, "i8": 20}),
+    (Draw.streamed, "gemm", {"f32": 60, "f64": 40, "c32": 30, "c64": 30, "tf32": 20, "f16": 30, "bf16": 40}),
 ]
 
 

@@ -4,6 +4,7 @@
 #include "gemm/fringe/fringe.hpp"
 #include "gemm/simt/simt.hpp"
 #include "gemm/split/split.hpp"
+#include "gemm/stream/stream.hpp"
 #include "gemm/tensor/tensor.hpp"
 #include "trsm/chain/chain.hpp"
 #include "trsm/recursive/recursive.hpp"
@@ -20,7 +21,7 @@ struct Plans {
     Plans() {
         // From the plainest to the fastest, as tables show them.
         for (auto add : {add_simt, add_widened, add_split_mma, add_split_fused, add_split, add_tensor,
-                         add_fringes, add_small_chain, add_chain, add_recursive})
+                         add_stream, add_fringes, add_small_chain, add_chain, add_recursive})
             add(list);
 
         // The sooner a search meets a fast plan, the more of the others it can pass over.

@@ -23,6 +23,7 @@ FOLDERS = [
     "kernels/ladder/classic",
     "kernels/gemm/tiled",
     "kernels/gemm/simt",
+    "kernels/gemm/stream",
     "kernels/gemm/split",
     "kernels/gemm/wgmma",
     "kernels/gemm/tensor",

@@ -144,8 +144,8 @@ static void expect_tf32_to_round_its_inputs(int architecture, int64_t size, cons
 
 static void tf32_rounds_its_inputs_to_the_nearest(void **state) {
     (void)state;
-    expect_tf32_to_round_its_inputs(75, 40, "widened");
-    expect_tf32_to_round_its_inputs(80, 40, "tensor");
+    expect_tf32_to_round_its_inputs(75, 72, "widened");
+    expect_tf32_to_round_its_inputs(80, 72, "tensor");
     expect_tf32_to_round_its_inputs(90, gpu == DIRECT_HOST ? 256 : 2048, "tensor 128x256");
 }
 
