@@ -15,7 +15,7 @@ portable_sources = [
 ]
 hopper_sources = [
   'gemm/split/pack.cu', 'gemm/split/product.cu', 'gemm/split/repair.cu', 'gemm/split/fused.cu',
-  'gemm/wgmma/realign.cu', 'gemm/wgmma/wgmma.cu',
+  'gemm/split/tma.cu', 'gemm/wgmma/realign.cu', 'gemm/wgmma/wgmma.cu',
 ]
 planning_sources = [
   'core/plan_list.cpp', 'core/signature.cpp', 'core/simplify.cpp',

@@ -143,6 +143,8 @@ KINDS = [
     (Draw.layer, "gemm", {"tf32": 30, "f16": 20, "bf16": 70, "e4m3": 50, "e5m2": 10, "i8": 20}),
     (Draw.ordinary, "gemm", {"e4m3": 20, "e5m2": 20, "i8": 20}),
     (Draw.streamed, "gemm", {"f32": 60, "f64": 40, "c32": 30, "c64": 30, "tf32": 20, "f16": 30, "bf16": 40}),
+    (Draw.large, "gemm", {"c32": 10}),
+    (Draw.update, "gemm", {"c32": 10}),
 ]
 
 

@@ -20,8 +20,8 @@ struct Plans {
 
     Plans() {
         // From the plainest to the fastest, as tables show them.
-        for (auto add : {add_simt, add_widened, add_split_mma, add_split_fused, add_split, add_tensor,
-                         add_stream, add_fringes, add_small_chain, add_chain, add_recursive})
+        for (auto add : {add_simt, add_widened, add_split_mma, add_split_fused, add_split_tma, add_split,
+                         add_tensor, add_stream, add_fringes, add_small_chain, add_chain, add_recursive})
             add(list);
 
         // The sooner a search meets a fast plan, the more of the others it can pass over.

@@ -20,7 +20,7 @@ foreach name, variant : {'classic.auto': 'classic.auto',
 endforeach
 
 # These decline on any GPU but Hopper.
-foreach variant : ['split', 'split.fused']
+foreach variant : ['split', 'split.fused', 'split.tma']
   test('netlib-gpu-' + variant, with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
        args: ['--arch=90', judge.full_path(), judge_arguments, 'cuda', 'gemm=' + variant])
 endforeach

@@ -5,7 +5,8 @@
 // their own registers and multiply; the instruction's rows are C's columns.
 #include "core/quad_reader.cuh"
 #include "core/ring.cuh"
-#include "gemm/split/slots.cuh"
+#include "gemm/split/nan_lines.cuh"
+#include "gemm/split/old_results.cuh"
 #include "gemm/split/split.hpp"
 #include "gemm/split/tf32.cuh"
 #include "gemm/tiled/kernel.cuh"
@@ -148,7 +149,7 @@ __device__ __forceinline__ void sum_tile(const Gemm<float> &gemm, ColumnReader r
             ring.report_drained();
             ring.advance();
             sums.for_each([&](float &sum, int row, int j) {
-                sum = fmaf(part[split::accumulator_of(row, j)], UNLIFT_PRODUCT, sum);
+                sum = fmaf(part[split::accumulator_of<float>(row, j)], UNLIFT_PRODUCT, sum);
             });
         }
 }
@@ -179,6 +180,8 @@ __global__ void __launch_bounds__(THREADS, 1) fused_gemm(Gemm<float> whole, Tile
     if (threadIdx.x >= CONSUMER_THREADS) {
         shrink_registers_to<PRODUCER_REGISTERS>();
         fill_stages<Shape>(gemm, grid.tile_columns == 1, shared);
+        split::prefetch_old_results(gemm, Shape::ROWS, COLUMNS,
+                                    static_cast<int>(threadIdx.x) - CONSUMER_THREADS, PRODUCER_THREADS);
     } else {
         grow_registers_to<CONSUMER_REGISTERS>();
         const int thread = static_cast<int>(threadIdx.x), warp = thread / 32, g = thread % 32 / 4,
@@ -187,8 +190,10 @@ __global__ void __launch_bounds__(THREADS, 1) fused_gemm(Gemm<float> whole, Tile
         typename Shape::Results sums = {};
         sum_tile<Shape>(gemm, {gemm.b.transposed(), gemm.n, gemm.k, column, 4 * t, grid.tile_rows == 1},
                         shared, sums);
+        const bool sound = __any_sync(WHOLE_WARP, !all_finite(sums)) == 0 ||
+                           split::nans_explain(gemm, split::Place<float>(thread), sums);
         // The producers have exited or soon will, so these barriers wait only for the consumers.
-        if (any_live_thread(!all_finite(sums)))
+        if (any_live_thread(!sound))
             redo_on_cuda_cores<Shape>(gemm);
         else if (gemm.c.row_stride == 1)
             sums.store(gemm.from(0, column - g, 0), t, g, shared.turntables[warp]);

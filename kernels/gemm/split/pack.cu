@@ -1,6 +1,6 @@
-// The first two passes of `split`: find each line's range, then scale, split and pack its values.
-#include "core/quad_reader.cuh"
-#include "gemm/split/planes.cuh"
+// The first passes of `split`: scale, split and pack each line's values, and find their range.
+#include "gemm/split/part_reader.cuh"
+#include "gemm/split/scaling.cuh"
 
 namespace tilemark::split {
 namespace {
@@ -9,25 +9,58 @@ constexpr int THREADS = 256, CHUNKS = DEPTH / 8;
 static_assert(THREADS == PACKING_LINES * CHUNKS);
 
 // A thread's chunk c of a step is k = 4c to 4c + 3, and the four values 32 further on. Any order of k will
-// do, since both operands take the same one. Each read covers two steps.
-constexpr int STEPS_PER_READ = 2;
-using Reader = QuadReader<1, 0, 2 * STEPS_PER_READ, DEPTH / 2>;
+// do, since both operands take the same one. Each read is of 16 numbers.
+template <class T>
+constexpr int STEPS_PER_READ = 2 / PARTS<T>;
+template <class T>
+using Reader = ReaderOf<T, 1, 0, 2 * STEPS_PER_READ<T>, DEPTH / 2>;
+template <class T>
+using Sampler = ReaderOf<T, 1, 0, 1, 0>;
+
+using SharedRanges = Range[2][PACKING_LINES][CHUNKS + 1];
+
+// With KEEP_SIGNS only zero has a high piece of zero, so that an infinity times it is what it should be.
+template <bool KEEP_SIGNS>
+__device__ __forceinline__ void write_chunk(const Vector<4> *quads, float scale, Chunk &to_high,
+                                            Chunk &to_low) {
+    Chunk high, low;
+#pragma unroll
+    for (int i = 0; i < 8; i += 2) {
+        const float first = quads[i / 4][i % 4], second = quads[i / 4][i % 4 + 1];
+        const Vector<2> scaled{{first * scale, second * scale}};
+        uint32_t pair = round_to_halves(scaled);
+        if constexpr (KEEP_SIGNS)
+            pair |= uint32_t{first != 0 && (pair & 0x7fff) == 0} |
+                    uint32_t{second != 0 && (pair & 0x7fff0000) == 0} << 16;
+        const Vector<2> kept = widen_halves(pair);
+        high.pairs[i / 2] = pair;
+        low.pairs[i / 2] =
+            round_to_halves({{(scaled[0] - kept[0]) * LOW_SCALE, (scaled[1] - kept[1]) * LOW_SCALE}});
+    }
+    to_high = high;
+    to_low = low;
+}
 
 // A block takes one stretch of a few lines of A or B, and a thread one chunk in each step of one line.
+template <class T>
 struct Piece {
     bool of_a;
     PackedOperand operand;
-    int stretch, first_step, steps, line, chunk;
+    View<const T> source; // By (line, k).
+    int lines, stretch, first_step, steps, line, chunk;
 
-    __device__ Piece(const Planes &planes, int index) {
-        constexpr int PER_PANEL = TILE / PACKING_LINES;
-        of_a = index < planes.a.panels * PER_PANEL * planes.stretches;
+    __device__ Piece(const Gemm<T> &gemm, const Planes &planes) {
+        const int of_all_a = planes.a.lines / PACKING_LINES * planes.stretches;
+        int index = static_cast<int>(blockIdx.x);
+        of_a = index < of_all_a;
         operand = of_a ? planes.a : planes.b;
-        index -= of_a ? 0 : planes.a.panels * PER_PANEL * planes.stretches;
+        source = of_a ? gemm.a : gemm.b.transposed();
+        lines = of_a ? gemm.m : gemm.n;
+        index -= of_a ? 0 : of_all_a;
 
         // Neighbouring blocks, like neighbouring threads, read neighbouring addresses.
-        const bool along_k = operand.source.column_stride == 1;
-        const int groups = operand.panels * PER_PANEL, thread = static_cast<int>(threadIdx.x);
+        const bool along_k = source.column_stride == 1;
+        const int groups = operand.lines / PACKING_LINES, thread = static_cast<int>(threadIdx.x);
         stretch = along_k ? index % planes.stretches : index / groups;
         line = (along_k ? index / planes.stretches : index % groups) * PACKING_LINES +
                (along_k ? thread / CHUNKS : thread % PACKING_LINES);
@@ -37,131 +70,127 @@ struct Piece {
     }
 
     __device__ Range &range(int of_stretch) const {
-        return operand.ranges[int64_t{of_stretch} * operand.panels * TILE + line];
+        return operand.ranges[int64_t{of_stretch} * operand.lines + line];
     }
 
-    __device__ Reader reader(const Planes &planes, bool read_once) const {
+    __device__ Reader<T> reader(const Planes &planes) const {
         const int first_k = first_step * DEPTH;
         const auto depth = static_cast<int>(least<int64_t>(planes.k - first_k, int64_t{steps} * DEPTH));
-        return {operand.source.from(0, first_k), operand.lines, depth, line, 4 * chunk, read_once};
+        return {source.from(0, first_k), lines, depth, line, 4 * chunk, true};
     }
 
-    // Joins the ranges that a line's threads have found.
-    __device__ Range join_over_line(Range own) const;
+    // By the whole block. A kernel's two joins each have their own shared memory.
+    __device__ Range joined_over_line(Range own, int join) const {
+        Range *of_line = shared_memory<SharedRanges>()[join][line % PACKING_LINES];
+        of_line[chunk] = own;
+        __syncthreads();
+#pragma unroll
+        for (int other = 0; other < CHUNKS; other++)
+            own = joined(own, of_line[other]);
+        return own;
+    }
+
+    // Writes one read's values, which start at that step of the stretch.
+    __device__ __forceinline__ void write(const Planes &planes, const typename Reader<T>::Values &values,
+                                          Scaling scaling, int step) const {
+        Slab *slabs = operand.slabs + int64_t{line / SIDE<T>} * planes.steps + first_step + step;
+        const int own = line % SIDE<T>;
+#pragma unroll
+        for (int i = 0; i < STEPS_PER_READ<T>; i++)
+#pragma unroll
+            for (int part = 0; part < PARTS<T> && step + i < steps; part++) {
+                const int slot = IS_COMPLEX<T> ? slot_of_part(own, part) : of_a ? slot_of_row(own) : own;
+                Chunk &high = slabs[i].high[chunk][slot], &low = slabs[i].low[chunk][slot];
+                if (scaling.could_vanish())
+                    write_chunk<true>(&values.at[part][2 * i], scaling.scale, high, low);
+                else
+                    write_chunk<false>(&values.at[part][2 * i], scaling.scale, high, low);
+            }
+    }
 };
 
-constexpr Range EMPTY_RANGE{0, 0xffffffff};
-using SharedRanges = Range[PACKING_LINES][CHUNKS + 1];
-
-__device__ Range joined(Range a, Range b) {
-    return {greatest(a.largest, b.largest), least(a.smallest_less_one, b.smallest_less_one)};
-}
-
-__device__ Range Piece::join_over_line(Range own) const {
-    Range *of_line = shared_memory<SharedRanges>()[line % PACKING_LINES];
-    of_line[chunk] = own;
-    __syncthreads();
-#pragma unroll
-    for (int other = 0; other < CHUNKS; other++)
-        own = joined(own, of_line[other]);
-    return own;
-}
-
-__global__ void __launch_bounds__(THREADS) find_ranges(Planes planes) {
-    const Piece piece(planes, static_cast<int>(blockIdx.x));
-    Reader reader = piece.reader(planes, false);
+__device__ void begin_call(const Planes &planes) {
     follow_earlier_work();
-    if (blockIdx.x == 0 && threadIdx.x == 0)
-        *planes.tiles_fed = 0;
+    Counters &counters = *planes.counters;
+    const auto thread = static_cast<int>(threadIdx.x);
+    if (blockIdx.x == 0 && thread == 0)
+        counters.tiles_fed = counters.tiles_doubted = 0;
+    if (blockIdx.x == 0 && thread < planes.schedule.split_tiles)
+        for (unsigned &count : counters.splits_summed[thread])
+            count = 0;
+}
+
+// Packs by a scale that is guessed from the start of each line, and finds the ranges on the way.
+template <class T>
+__global__ void __launch_bounds__(THREADS) pack_by_guess(Gemm<T> gemm, Planes planes) {
+    const Piece<T> piece(gemm, planes);
+    Reader<T> reader = piece.reader(planes);
+    Sampler<T> sampler(piece.source, piece.lines, planes.k, piece.line, 4 * piece.chunk, false);
+    begin_call(planes);
+    typename Sampler<T>::Values sample;
+    typename Reader<T>::Values values;
+    sampler.read(sample, 0);
+    reader.read(values, STEPS_PER_READ<T> * DEPTH);
+    const float guess = guess_scale(piece.joined_over_line(joined_with_values(EMPTY_RANGE, sample), 0));
+    if (piece.stretch == 0 && piece.chunk == 0)
+        piece.operand.guess[piece.line] = guess;
+
     Range range = EMPTY_RANGE;
 #pragma unroll 1
-    for (int step = 0; step < piece.steps; step += STEPS_PER_READ) {
-        Reader::Values values;
-        reader.read(values, STEPS_PER_READ * DEPTH);
-#pragma unroll
-        for (int i = 0; i < 8 * STEPS_PER_READ; i++) {
-            const uint32_t magnitude = __float_as_uint(values.at[0][i / 4][i % 4]) & 0x7fffffff;
-            range = joined(range, {magnitude, magnitude - 1});
-        }
+    for (int step = 0; step < piece.steps; step += STEPS_PER_READ<T>) {
+        if (step > 0)
+            reader.read(values, STEPS_PER_READ<T> * DEPTH);
+        range = joined_with_values(range, values);
+        if (suits(guess, range))
+            piece.write(planes, values, {guess, 0, 0}, step);
     }
-    range = piece.join_over_line(range);
+    range = piece.joined_over_line(range, 1);
     if (piece.chunk == 0)
         piece.range(piece.stretch) = range;
 }
 
-struct Scaling {
-    float scale, unscale, floor;
-};
-
-__device__ float power_of_two(int exponent) { return __uint_as_float((exponent + 127) << 23); }
-
-// A scaled value below 2^-13 is off by up to 2^-36, and by as much again through the low x low product that
-// is left out. Against values below 2^15, k such terms stay within 2^-23 of any sum of at least 8 k.
-__device__ Scaling scaling_for(Range range, int k) {
-    constexpr uint32_t INFINITY_BITS = 0x7f800000;
-    if (range.largest == 0)
-        return {1, 1, -INFINITY}; // Its products are exactly zero, whatever the other line lost.
-    if (range.largest >= INFINITY_BITS)
-        return {0, NAN, 0};
-    const int shift = least(14 - (static_cast<int>(range.largest >> 23) - 127), 126);
-    const float smallest = __uint_as_float(range.smallest_less_one + 1) * power_of_two(shift);
-    return {power_of_two(shift), power_of_two(-shift), smallest < 0x1p-13F ? 8 * static_cast<float>(k) : 0};
-}
-
-__device__ __forceinline__ void write_chunk(const Vector<4> *quads, float scale, Chunk &to_high,
-                                            Chunk &to_low) {
-    Chunk high, low;
-#pragma unroll
-    for (int i = 0; i < 8; i += 2) {
-        const Vector<2> scaled{{quads[i / 4][i % 4] * scale, quads[i / 4][i % 4 + 1] * scale}};
-        high.pairs[i / 2] = round_to_halves(scaled);
-        const Vector<2> kept = widen_halves(high.pairs[i / 2]);
-        low.pairs[i / 2] =
-            round_to_halves({{(scaled[0] - kept[0]) * LOW_SCALE, (scaled[1] - kept[1]) * LOW_SCALE}});
-    }
-    to_high = high;
-    to_low = low;
-}
-
-// Blocks run in the opposite order to find_ranges, whose last reads are still in L2.
-__global__ void __launch_bounds__(THREADS) write_slabs(Planes planes) {
-    const Piece piece(planes, static_cast<int>(gridDim.x - 1 - blockIdx.x));
-    Reader reader = piece.reader(planes, true);
+// Packs again the lines that the guess does not suit. Usually there are none.
+template <class T>
+__global__ void __launch_bounds__(THREADS) pack_by_range(Gemm<T> gemm, Planes planes) {
+    const Piece<T> piece(gemm, planes);
     follow_earlier_work();
-    Reader::Values values;
-    reader.read(values, STEPS_PER_READ * DEPTH);
-
+    const float guess = piece.operand.guess[piece.line];
     Range range = EMPTY_RANGE;
 #pragma unroll 4
     for (int stretch = piece.chunk; stretch < planes.stretches; stretch += CHUNKS)
         range = joined(range, piece.range(stretch));
-    const Scaling scaling = scaling_for(piece.join_over_line(range), planes.k);
+    range = piece.joined_over_line(range, 0);
+
+    const bool kept = suits(guess, range);
+    const float terms = PARTS<T> * PARTS<T> * static_cast<float>(planes.k); // Real ones, in a result.
+    const Scaling scaling =
+        kept && range.largest != 0 ? Scaling{guess, inverse_of(guess), 0} : scaling_for(range, terms);
     if (piece.stretch == 0 && piece.chunk == 0) {
         piece.operand.unscale[piece.line] = scaling.unscale;
         piece.operand.floor[piece.line] = scaling.floor;
     }
-
-    const int slot = piece.of_a ? slot_of_row(piece.line % TILE) : piece.line % TILE;
-    Slab *slabs = piece.operand.slabs + int64_t{piece.line / TILE} * planes.steps + piece.first_step;
+    if (kept)
+        return;
+    Reader<T> reader = piece.reader(planes);
 #pragma unroll 1
-    for (int first = 0; first < piece.steps; first += STEPS_PER_READ) {
-        if (first > 0)
-            reader.read(values, STEPS_PER_READ * DEPTH);
-#pragma unroll
-        for (int i = 0; i < STEPS_PER_READ; i++)
-            if (first + i < piece.steps)
-                write_chunk(&values.at[0][2 * i], scaling.scale, slabs[first + i].high[piece.chunk][slot],
-                            slabs[first + i].low[piece.chunk][slot]);
+    for (int step = 0; step < piece.steps; step += STEPS_PER_READ<T>) {
+        typename Reader<T>::Values values;
+        reader.read(values, STEPS_PER_READ<T> * DEPTH);
+        piece.write(planes, values, scaling, step);
     }
 }
 
 } // namespace
 
-const char *pack(const tilemark_call &call, const Planes &planes) {
-    const dim3 grid((planes.a.panels + planes.b.panels) * (TILE / PACKING_LINES) * planes.stretches);
-    const LaunchShape shape{grid, THREADS, sizeof(SharedRanges), Start::EARLY};
-    const char *failure = launch(call, find_ranges, shape, planes);
-    return failure ? failure : launch(call, write_slabs, shape, planes);
+template <class T>
+const char *pack(const tilemark_call &call, const Gemm<T> &gemm, const Planes &planes) {
+    const int groups = planes.a.lines / PACKING_LINES + planes.b.lines / PACKING_LINES;
+    const LaunchShape shape{dim3(groups * planes.stretches), THREADS, sizeof(SharedRanges), Start::EARLY};
+    const char *failure = launch(call, pack_by_guess<T>, shape, gemm, planes);
+    return failure ? failure : launch(call, pack_by_range<T>, shape, gemm, planes);
 }
+
+template const char *pack(const tilemark_call &, const Gemm<float> &, const Planes &);
+template const char *pack(const tilemark_call &, const Gemm<Complex<float>> &, const Planes &);
 
 } // namespace tilemark::split

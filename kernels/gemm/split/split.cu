@@ -1,4 +1,5 @@
-// `split`: FP32 GEMM as three FP16 products. Its plan lays out the workspace and queues the passes.
+// `split`: FP32 GEMM, real or complex, as three FP16 products. Its plan lays out the workspace and queues the
+// passes.
 #include "gemm/split/split.hpp"
 
 #include "core/cost.hpp"
@@ -6,12 +7,14 @@
 
 #include <cstdio>
 
+inline int g_knob;
 namespace tilemark {
 namespace {
 
 using namespace split;
 
 constexpr int PACKING_BLOCKS_PER_MULTIPROCESSOR = 16, MAX_STRETCHES = 64;
+constexpr int MIN_STRETCHES = 8; // With fewer, the ranges say too little of which tiles are hopeless.
 
 // Hands out aligned parts of the workspace. With no workspace it only counts.
 struct Carver {
@@ -26,35 +29,44 @@ struct Carver {
     }
 };
 
-// The operands' sources are left for each entry to set.
+template <class T>
 Planes lay_out(const Signature &gemm, const tilemark_device &device, Carver &carver) {
     Planes planes{};
     planes.k = gemm.k;
     planes.steps = ceil_div(gemm.k, DEPTH);
-    const int groups = (ceil_div(gemm.m, TILE) + ceil_div(gemm.n, TILE)) * (TILE / PACKING_LINES);
-    const int wanted = ceil_div(PACKING_BLOCKS_PER_MULTIPROCESSOR * device.multiprocessors, groups);
-    planes.stretch_steps = round_up(ceil_div(planes.steps, least(wanted, MAX_STRETCHES)), 2);
+    const int groups = (ceil_div(gemm.m, SIDE<T>) + ceil_div(gemm.n, SIDE<T>)) * (SIDE<T> / PACKING_LINES);
+    const int filling = ceil_div((g_knob & 2048   ? 4
+                                  : g_knob & 1024 ? 8
+                                                  : PACKING_BLOCKS_PER_MULTIPROCESSOR) *
+                                     device.multiprocessors,
+                                 groups);
+    const int wanted = std::clamp(filling, g_knob & 2048 ? 4 : MIN_STRETCHES, MAX_STRETCHES);
+    planes.stretch_steps = round_up(ceil_div(planes.steps, wanted), 2);
     planes.stretches = ceil_div(planes.steps, planes.stretch_steps);
 
     const auto operand = [&](int lines) -> PackedOperand {
-        const size_t own_panels = ceil_div(lines, TILE), padded = own_panels * TILE;
-        return {{},
-                lines,
-                static_cast<int>(own_panels),
-                carver.take<Slab>(own_panels * planes.steps),
+        const size_t panels = ceil_div(lines, SIDE<T>), padded = panels * SIDE<T>;
+        return {static_cast<int>(panels),
+                static_cast<int>(padded),
+                carver.take<Slab>(panels * planes.steps),
                 carver.take<Range>(padded * planes.stretches),
+                carver.take<float>(padded),
                 carver.take<float>(padded),
                 carver.take<float>(padded)};
     };
     planes.a = operand(gemm.m);
     planes.b = operand(gemm.n);
-    planes.doubts = carver.take<Doubts>(size_t{1} * planes.a.panels * planes.b.panels);
-    planes.tiles_fed = carver.take<unsigned>(1);
-
+    const size_t tiles = size_t{1} * planes.a.panels * planes.b.panels;
+    planes.doubts = carver.take<Doubts>(tiles);
+    planes.doubted = carver.take<DoubtedTile>(tiles);
+    planes.counters = carver.take<Counters>(1);
+    planes.schedule = schedule_of(planes.tiles(), planes.steps, device.multiprocessors);
+    planes.partials = carver.take<PartialSums>(planes.schedule.jobs() - planes.schedule.whole_tiles);
     return planes;
 }
 
 // It multiplies the entries of a batch one after another, in one workspace.
+template <class T>
 class SplitPlan final : public Plan {
 public:
     SplitPlan(PlanFacts own, PlanList &list)
@@ -70,37 +82,40 @@ public:
     double predict_us(const Signature &gemm, Planner &planner, double /*to_beat_us*/) const override {
         if (declines(gemm, planner.device))
             return INFINITY;
-        const double rows = ceil_div(gemm.m, TILE), columns = ceil_div(gemm.n, TILE),
+        const double rows = ceil_div(gemm.m, SIDE<T>), columns = ceil_div(gemm.n, SIDE<T>),
                      steps = ceil_div(gemm.k, DEPTH);
-        const double turns = rounded_up(rows * columns * planner.per_multiprocessor);
+        const int wave = planner.device.multiprocessors;
+        const TileSchedule schedule =
+            schedule_of(static_cast<int>(least(rows * columns, 0x1p30)), static_cast<int>(steps), wave);
+        const double turns = ceil_div(schedule.jobs(), wave);
+        const double saved_us = planner[step] * (steps - schedule.last_wave_steps(schedule.splits));
         const double tile_us =
             planner[step] * steps + planner[tile] + (gemm.c.has_aligned_columns() ? 0 : planner[scattered]);
         const double product_bytes =
             (rows + columns) * steps * sizeof(Slab) * gemm.batch + result_traffic_bytes(gemm);
-        return cost.launch_us(planner) + gemm.batch * planner[passes] +
-               planner[packing_memory] * cost.cold_memory_us(operand_bytes(gemm), planner) +
-               overlapped(gemm.batch * turns * tile_us,
-                          planner[memory] * cost.memory_us(product_bytes, planner));
+        const double time_us = cost.launch_us(planner) + gemm.batch * planner[passes] +
+                               planner[packing_memory] * cost.cold_memory_us(operand_bytes(gemm), planner) +
+                               overlapped(gemm.batch * (turns * tile_us - saved_us),
+                                          planner[memory] * cost.memory_us(product_bytes, planner));
+        return keeps_to_workspace_bound(gemm, planner) ? time_us : OVER_BOUND_PENALTY * time_us;
     }
 
     size_t workspace(const Signature &gemm, Planner &planner) const override {
         Carver counter{nullptr};
-        lay_out(gemm, planner.device, counter);
+        lay_out<T>(gemm, planner.device, counter);
         return counter.used;
     }
 
     const char *run(const Problem &problem, const tilemark_call &call, Planner &planner) const override {
         Carver carver{static_cast<char *>(call.workspace)};
-        Planes planes = lay_out(problem.signature, planner.device, carver);
-        const Gemm<float> whole = gemm_of<float>(problem);
+        const Planes planes = lay_out<T>(problem.signature, planner.device, carver);
+        const Gemm<T> whole = gemm_of<T>(problem);
         const char *failure = nullptr;
         for (int entry = 0; !failure && entry < whole.batch; entry++) {
-            const Gemm<float> gemm = whole.entry(entry);
-            planes.a.source = gemm.a;
-            planes.b.source = gemm.b.transposed();
-            failure = pack(call, planes);
-            failure = failure ? failure : multiply(call, gemm, planes);
-            failure = failure ? failure : repair(call, gemm, planes);
+            const Gemm<T> gemm = whole.entry(entry);
+            failure = pack(call, gemm, planes);
+            failure = failure || g_knob & 8192 ? failure : multiply(call, gemm, planes);
+            failure = failure || g_knob & (8192 | 4096) ? failure : repair(call, gemm, planes);
         }
         return failure;
     }
@@ -110,27 +125,42 @@ public:
     }
 
 private:
+    // The lines that pad the last panels can take `auto` past its bound when k is very long. The variant
+    // must still run such a problem, so the plan does not decline it.
+    static constexpr double OVER_BOUND_PENALTY = 1000;
+    bool keeps_to_workspace_bound(const Signature &gemm, Planner &planner) const {
+        constexpr double ALLOWANCE = 64 << 20;
+        return static_cast<double>(workspace(gemm, planner)) <=
+               (operand_bytes(gemm) + result_bytes(gemm)) / gemm.batch + ALLOWANCE;
+    }
+
     DeviceCost cost;
     Constant passes;         // To start an entry's four.
     Constant packing_memory; // The packing passes read each operand twice and write it once, partly in L2.
     Constant step, tile, scattered, memory; // Of the product.
 };
 
+template <class T>
+void add_plan(PlanList &list, const Family &family) {
+    list.begin_series(family);
+    list.add<SplitPlan<T>>(PlanFacts{list.prefix(PRECISION<T>) + "." + size_name({SIDE<T>, SIDE<T>, DEPTH}),
+                                     PRECISION<T>,
+                                     {TILEMARK_UNIT_TENSOR_F16, 3},
+                                     HOPPER_ONLY,
+                                     product_shared_bytes(),
+                                     SIDE<T>,
+                                     SIDE<T>,
+                                     DEPTH},
+                           list);
+}
+
 } // namespace
 
 void add_split(PlanList &list) {
     static const Family family{"split", TILEMARK_GEMM,
                                "three FP16 products on packed operands, guarded; any size, sm_90", true};
-    list.begin_series(family);
-    list.add<SplitPlan>(PlanFacts{list.prefix(TILEMARK_F32) + "." + size_name({TILE, TILE, DEPTH}),
-                                  TILEMARK_F32,
-                                  {TILEMARK_UNIT_TENSOR_F16, 3},
-                                  HOPPER_ONLY,
-                                  product_shared_bytes(),
-                                  TILE,
-                                  TILE,
-                                  DEPTH},
-                        list);
+    add_plan<float>(list, family);
+    add_plan<Complex<float>>(list, family);
 }
 
 } // namespace tilemark

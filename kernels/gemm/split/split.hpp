@@ -7,6 +7,7 @@ namespace tilemark {
 
 void add_split_mma(PlanList &list);
 void add_split_fused(PlanList &list);
+void add_split_tma(PlanList &list);
 void add_split(PlanList &list);
 
 } // namespace tilemark

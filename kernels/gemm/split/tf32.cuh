@@ -19,6 +19,12 @@ struct Pieces {
         high[i] = fmaf(x, -8192 * LIFT, x * (8193 * LIFT));
         low[i] = fmaf(x, LIFT, -high[i]);
     }
+
+    // The same for values up to 2^104, in one more instruction.
+    __device__ __forceinline__ void set_wide(int i, float x) {
+        high[i] = fmaf(x, -8192, x * 8193) * LIFT;
+        low[i] = fmaf(x, LIFT, -high[i]);
+    }
 };
 
 } // namespace tilemark

@@ -10,7 +10,7 @@ namespace tilemark {
 // lanes.
 
 __device__ __forceinline__ int warp_in_block() {
-    return __shfl_sync(WHOLE_WARP, static_cast<int>(threadIdx.x) / 32, 0);
+    return __shfl_sync(0xffffffff, static_cast<int>(threadIdx.x) / 32, 0);
 }
 
 // By a whole warp. True in one lane, which is always the same.
@@ -63,6 +63,14 @@ __device__ __forceinline__ void copy_bulk_async(void *to, const void *from, int 
             shared_address(to)),
         "l"(from), "r"(bytes), "r"(shared_address(&barrier))
         : "memory");
+}
+
+// Adds one to a counter in global memory, and returns how many came before. What the block did before its
+// last barrier is then seen by those who come later, after their next.
+__device__ __forceinline__ unsigned count_arrival(unsigned *counter) {
+    unsigned earlier;
+    asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], 1;" : "=r"(earlier) : "l"(counter) : "memory");
+    return earlier;
 }
 
 // Copies 4 bytes to shared memory.
@@ -188,41 +196,49 @@ __device__ __forceinline__ void wgmma_f16(float (&d)[64], SharedOperand a, Share
                  : "l"(a.descriptor), "l"(b.descriptor), "r"(int{accumulate}));
 }
 
-#define TF32_INPUTS                                                                                          \
-    "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),                      \
-        "r"(__float_as_uint(a[3])), "l"(b.descriptor), "r"(int{accumulate})
+// clang-format off
+#define PLACES_16 "%0, %1, %2, %3, %4, %5, %6, %7"
+#define PLACES_32 PLACES_16 ", %8, %9, %10, %11, %12, %13, %14, %15"
+#define PLACES_48 PLACES_32 ", %16, %17, %18, %19, %20, %21, %22, %23"
+#define PLACES_64 PLACES_48 ", %24, %25, %26, %27, %28, %29, %30, %31"
+#define PLACES_80 PLACES_64 ", %32, %33, %34, %35, %36, %37, %38, %39"
+#define PLACES_96 PLACES_80 ", %40, %41, %42, %43, %44, %45, %46, %47"
+#define PLACES_112 PLACES_96 ", %48, %49, %50, %51, %52, %53, %54, %55"
+#define PLACES_128 PLACES_112 ", %56, %57, %58, %59, %60, %61, %62, %63"
+#define TF32(width, operands, flag, ...)                                                                     \
+    asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, " flag ", 0;"                              \
+                 " wgmma.mma_async.sync.aligned.m64n" #width "k8.f32.tf32.tf32 {" PLACES_##width "}, "       \
+                 operands ", accumulate, 1, 1;}"                                                             \
+                 : __VA_ARGS__                                                                               \
+                 : "r"(__float_as_uint(a[0])), "r"(__float_as_uint(a[1])), "r"(__float_as_uint(a[2])),       \
+                   "r"(__float_as_uint(a[3])), "l"(b.descriptor), "r"(int{accumulate}))
+// clang-format on
 
-// The same in TF32, 8 deep, for any multiple of 16 lines of B. Each warp holds its 16 lines of A in
-// registers, as for mma_tf32.
+// The same in TF32, 8 deep, for that many lines of B. Each warp holds its 16 lines of A in registers, as for
+// mma_tf32.
 template <int LINES>
 __device__ __forceinline__ void wgmma_tf32(float *d, const float (&a)[4], SharedOperand b, bool accumulate) {
-    constexpr int NOW = LINES >= 64 ? 64 : LINES >= 32 ? 32 : 16;
-    if constexpr (NOW == 64)
-        asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %37, 0;"
-                     " wgmma.mma_async.sync.aligned.m64n64k8.f32.tf32.tf32 {"
-                     " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15,"
-                     " %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31},"
-                     " {%32, %33, %34, %35}, %36, accumulate, 1, 1;}"
-                     : EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24)
-                     : TF32_INPUTS);
-    else if constexpr (NOW == 32)
-        asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %21, 0;"
-                     " wgmma.mma_async.sync.aligned.m64n32k8.f32.tf32.tf32 {"
-                     " %0,  %1,  %2,  %3,  %4,  %5,  %6,  %7,  %8,  %9,  %10, %11, %12, %13, %14, %15},"
-                     " {%16, %17, %18, %19}, %20, accumulate, 1, 1;}"
-                     : EIGHT(0), EIGHT(8)
-                     : TF32_INPUTS);
+    if constexpr (LINES == 16)
+        TF32(16, "{%8, %9, %10, %11}, %12", "%13", EIGHT(0));
+    else if constexpr (LINES == 32)
+        TF32(32, "{%16, %17, %18, %19}, %20", "%21", EIGHT(0), EIGHT(8));
+    else if constexpr (LINES == 48)
+        TF32(48, "{%24, %25, %26, %27}, %28", "%29", EIGHT(0), EIGHT(8), EIGHT(16));
+    else if constexpr (LINES == 64)
+        TF32(64, "{%32, %33, %34, %35}, %36", "%37", EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24));
+    else if constexpr (LINES == 80)
+        TF32(80, "{%40, %41, %42, %43}, %44", "%45", EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24), EIGHT(32));
+    else if constexpr (LINES == 96)
+        TF32(96, "{%48, %49, %50, %51}, %52", "%53", EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24), EIGHT(32),
+             EIGHT(40));
+    else if constexpr (LINES == 128)
+        TF32(128, "{%64, %65, %66, %67}, %68", "%69", EIGHT(0), EIGHT(8), EIGHT(16), EIGHT(24), EIGHT(32),
+             EIGHT(40), EIGHT(48), EIGHT(56));
     else
-        asm volatile("{.reg .pred accumulate; setp.ne.b32 accumulate, %13, 0;"
-                     " wgmma.mma_async.sync.aligned.m64n16k8.f32.tf32.tf32 {%0, %1, %2, %3, %4, %5, %6, %7},"
-                     " {%8, %9, %10, %11}, %12, accumulate, 1, 1;}"
-                     : EIGHT(0)
-                     : TF32_INPUTS);
-    if constexpr (LINES > NOW)
-        wgmma_tf32<LINES - NOW>(d + NOW / 2, a, b + 16 * NOW, accumulate);
+        static_assert(LINES < 0, "this width needs its line above");
 }
 
-#undef TF32_INPUTS
+#undef TF32
 #undef EIGHT
 
 } // namespace tilemark

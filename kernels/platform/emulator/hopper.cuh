@@ -47,6 +47,8 @@ inline void copy_bulk_async(void *to, const void *from, int bytes, Mbarrier &bar
     barrier.count_bytes(bytes);
 }
 
+inline unsigned count_arrival(unsigned *counter) { return (*counter)++; }
+
 inline void copy_word_async(void *to, const void *from) { std::memcpy(to, from, 4); }
 inline void arrive_after_copies(Mbarrier &barrier) { barrier.arrive(); }
 
