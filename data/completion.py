@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 # By what --help calls an operand or a flag's value.
-FILE_ENDINGS = {"CONFIG": ".json", "RESULT": ".json", "FILE.so": ".so", "FILE": ""}
+FILE_ENDINGS = {"CONFIG": ".json", "RESULT": ".json", "PLUGIN": ".so .py", "FILE": ""}
 
 
 def words_for(name: str, argument: str, tables: Any) -> list[str]:

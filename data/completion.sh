@@ -7,18 +7,20 @@ _tilemark_offer() {
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -P "${current%"$last"}" -W "$1" -- "$last")
 }
 
-# Offers folders, and the files that end in $1.
+# Offers folders, and the files that have one of the endings in $1.
 _tilemark_offer_files() {
     compopt -o filenames 2>/dev/null
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(
         compgen -d -- "$current"
-        compgen -f -X "!*$1" -- "$current"
+        for ending in ${1:-""}; do
+            compgen -f -X "!*$ending" -- "$current"
+        done
     )
 }
 
 _tilemark() {
     # The flags of each command. Then, for a command's operands or a flag's value: the words it may be, and the
-    # ending of the files it may name.
+    # endings of the files it may name.
     local -A flags=() words=() endings=()
     # TABLES
 

@@ -16,6 +16,7 @@ schema = custom_target(input: ['schema.py', tables], output: 'config.schema.json
                        command: [generate, '@INPUT@'], install: true, install_dir: data_folder)
 
 install_subdir('../configs', install_dir: data_folder)
+install_subdir('../python', install_dir: data_folder, exclude_directories: ['__pycache__', 'tilemark/__pycache__'])
 install_data('../README.md', install_dir: get_option('datadir') / 'doc/tilemark')
 install_subdir('../docs', install_dir: get_option('datadir') / 'doc/tilemark')
 install_subdir('../examples', install_dir: get_option('datadir') / 'doc/tilemark')

@@ -45,14 +45,14 @@ harness_sources = files(
 )
 command_sources = files(
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',
-  'cli/import.c', 'cli/merge.c', 'cli/pasted.c', 'cli/preloading.c', 'cli/programs.c',
+  'cli/import.c', 'cli/interpreter.c', 'cli/merge.c', 'cli/pasted.c', 'cli/preloading.c', 'cli/programs.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
   'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/tune.c', 'cli/tuning.c',
 )
 
 # Relative paths, so that an installed tree can be moved.
 installed_folders = []
-foreach name, folder : {'CONFIGS': data_folder / 'configs', 'LIBRARIES': get_option('libdir')}
+foreach name, folder : {'DATA': data_folder, 'LIBRARIES': get_option('libdir')}
   from_program = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
                              '--relative-to', get_option('prefix') / get_option('bindir'),
                              get_option('prefix') / folder, check: true).stdout().strip()
@@ -72,14 +72,24 @@ foreach folder : (have_cuda ? toolkit_libraries : []) + [openblas_dep.get_variab
   endif
 endforeach
 
-tilemark = executable('tilemark', 'cli/main.c', commit_header,
-                      c_args: '-DTILEMARK_VERSION="@0@"'.format(meson.project_version()),
+version_argument = '-DTILEMARK_VERSION="@0@"'.format(meson.project_version())
+tilemark = executable('tilemark', 'cli/main.c', commit_header, c_args: version_argument,
                       dependencies: harness_dep, install: true, install_rpath: ':'.join(library_folders))
+
+# The same program, for Python to load. It comes before any framework, so if it brought the system's C++ library, one
+# that needs conda's newer copy would get that instead.
+tilemark_in_python = shared_library(
+  'tilemark-python', 'cli/main.c', 'cli/hosted.c', commit_header, c_args: version_argument, dependencies: harness_dep,
+  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'cli/hosted.map',
+              meson.get_compiler('cpp').get_supported_link_arguments('-static-libstdc++')],
+  link_depends: 'cli/hosted.map', install: true, install_rpath: ':'.join(library_folders))
 
 print_tables = executable('print_tables', 'cli/print_tables.c', dependencies: harness_dep)
 
-# Meson builds a program in the folder that declares it. One link makes it build/tilemark, and another gives it
-# the configs by name.
+# Meson builds a program in the folder that declares it. One link makes it build/tilemark, and others give it
+# the configs and the Python package.
 run_command('ln', '-sfn', 'harness/tilemark', meson.project_build_root() / 'tilemark', check: true)
-run_command('ln', '-sfn', meson.project_source_root() / 'configs', meson.current_build_dir() / 'configs', check: true)
-alias_target('tilemark', tilemark)
+foreach folder : ['configs', 'python']
+  run_command('ln', '-sfn', meson.project_source_root() / folder, meson.current_build_dir() / folder, check: true)
+endforeach
+alias_target('tilemark', tilemark, tilemark_in_python)

@@ -19,6 +19,7 @@ typedef struct run_settings {
     check_mode check;
     timing_mode timing;
     double timeout_s;
+    double compile_timeout_s; // For importing a Python plug-in, and for its first call on each problem.
     uint64_t seed;
     uint64_t inputs_key; // Repeats the inputs of a call that failed. Zero for inputs that nobody can foresee.
     bool profile;

@@ -2,7 +2,7 @@
 
 cmocka_dep = dependency('cmocka', required: false, disabler: true, include_type: 'system')
 
-foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'preload', 'released', 'conformance']
+foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'preload', 'python', 'released', 'conformance']
   subdir(folder)
 endforeach
 

@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-SOURCE_FOLDERS = ["configs", "examples", "tests"]
+SOURCE_FOLDERS = ["configs", "examples", "python", "tests"]
 # The other machine brings the NVIDIA driver, cuBLAS and OpenBLAS, which are too large to carry.
 CARRIED_LIBRARIES = re.compile(r"(lib(?:cjson|cmocka|tilemark)\.so\S*) => (/\S+)")
 SUITE_THAT_NEEDS_BUILD_TOOLS = "build"
@@ -99,9 +99,10 @@ def main(source: Path, build: Path, folder: Path) -> None:
 
     bundle = Bundle(source, build, folder)
     for path in [build / "tilemark", build / "library/libtilemark-preload.so", build / "library/libtilemark.so.1",
-                 *(source / name for name in SOURCE_FOLDERS)]:
+                 build / "harness/libtilemark-python.so", *(source / name for name in SOURCE_FOLDERS)]:
         bundle.carry(path)
-    (folder / "build/harness/configs").symlink_to("../../configs")
+    for name in ["configs", "python"]:
+        (folder / "build/harness" / name).symlink_to(f"../../{name}")
     lines = [bundle.test_line(test) + "\n" for test in bundle.introspect("tests")]
     (folder / "tests.list").write_text("".join(lines))
     for script in ["run-tests", "tilemark"]:

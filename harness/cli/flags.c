@@ -12,12 +12,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_S = 60, LONGEST_TIMEOUT_S = 1000000 };
+enum {
+    DEFAULT_SEED = 1,
+    DEFAULT_TIMEOUT_S = 60,
+    DEFAULT_COMPILE_TIMEOUT_S = 300,
+    LONGEST_TIMEOUT_S = 1000000
+};
 enum { OLDEST_ARCHITECTURE = 75, NEWEST_ARCHITECTURE = 999 };
 
 options default_options(void) {
     return (options){.overrides = adopt_json(cJSON_CreateObject()),
-                     .settings = {.timeout_s = DEFAULT_TIMEOUT_S, .seed = DEFAULT_SEED},
+                     .settings = {.timeout_s = DEFAULT_TIMEOUT_S,
+                                  .compile_timeout_s = DEFAULT_COMPILE_TIMEOUT_S,
+                                  .seed = DEFAULT_SEED},
                      .max_slowdown = NAN};
 }
 
@@ -175,7 +182,12 @@ static const flag fixed_flags[] = {
      "the library to measure against, wherever it has the call", set_peer, 0},
     {"no-peer", NULL, FLAGS_SELECTION, "do not add a library to measure against", set_true, FIELD(no_peer)},
     {"shard", "I/N", FLAGS_SELECTION, "part I, from 1, of N parts of about equal duration", set_shard, 0},
-    {"plugin", "FILE.so", FLAGS_PLUGIN, "load more variants; may be repeated", add_path, FIELD(plugins)},
+    {"plugin", "PLUGIN", FLAGS_PLUGIN, "a .so or .py file with more variants; may be repeated", add_path,
+     FIELD(plugins)},
+    {"python", "FILE", FLAGS_PLUGIN, "the Python that runs .py plug-ins; python3 by default", set_text,
+     FIELD(python)},
+    {"compile-timeout", "SECONDS", FLAGS_PLUGIN, "for Python's imports and first calls; 300 by default",
+     set_timeout, FIELD(settings.compile_timeout_s)},
     {"device", "auto|cuda[:N]|host", FLAGS_DEVICE, "auto takes the first GPU, or else the host", set_device,
      0},
     {"as-arch", "75|80|90", FLAGS_DEVICE, "choose kernels as on that GPU generation", set_architecture,
@@ -259,5 +271,8 @@ string_list setting_flags(const options *from, tilemark_device_kind device) {
     add_flag(&words, set->profile, "--profile", NULL);
     for (size_t i = 0; i < from->plugins.count; i++)
         add_flag(&words, true, "--plugin", from->plugins.items[i]);
+    add_flag(&words, from->python, "--python", from->python);
+    add_flag(&words, set->compile_timeout_s != DEFAULT_COMPILE_TIMEOUT_S, "--compile-timeout",
+             format("%g", set->compile_timeout_s));
     return words;
 }

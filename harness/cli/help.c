@@ -42,6 +42,7 @@ void print_overview(void) {
     print_entry("tilemark --version", "the release and the commit");
     puts("\nExamples\n"
          "  tilemark run -f gemm --size 1024:4096:*2 --transa N,T --variant auto\n"
+         "  tilemark run --plugin mine.py --variant 'mine*' -f gemm --precision f16 --size 4096\n"
          "  tilemark run ci --baseline old.json --json new.json\n\n"
          "Exit codes; where several apply, the order is 2, 1, 4, 3");
     for (int code = 0; code < EXIT_CODE_COUNT; code++)

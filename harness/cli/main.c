@@ -1,6 +1,7 @@
 // Picks the command, and holds the program's only exit.
 #include "commit.h"
 #include "help.h"
+#include "interpreter.h"
 #include "notice.h"
 #include "pasted.h"
 #include "support/files.h"
@@ -23,6 +24,7 @@ static exit_code run_command(const command *chosen, string_list arguments, error
         return fail(err, EXIT_BAD_INPUT, "got %s; the usage is: tilemark %s [FLAGS] %s",
                     chosen->groups & FLAGS_THEN_COMMAND ? "no command" : counted(given.files.count, "file"),
                     chosen->name, chosen->operands);
+    TRY(enter_python_if_needed(chosen->name, &given, err));
     return chosen->run(&given, err);
 }
 

@@ -38,6 +38,7 @@ typedef struct options {
     string_list unsaved_arguments; // What a resumed run must be given again.
 
     string_list plugins;
+    const char *python;
     run_settings settings;
     bool chose_timing, overrules_timing; // By a flag; and in place of the configs' own choice.
     const char *tuning;

@@ -29,10 +29,7 @@ static const char *joined_paths(const char *first, const char *second) {
 // LD_PRELOAD takes a space as a separator, so a path with one must be found by a search, ahead of any
 // other copy.
 static exit_code preload_layer(error *err) {
-    const char *home = dirname(copy_text(resolved_path("/proc/self/exe")));
-    const char *built = format("%s/../library/" LAYER, home),
-               *installed = format("%s/" TILEMARK_INSTALLED_LIBRARIES "/" LAYER, home);
-    const char *path = resolved_path(access(built, R_OK) == 0 ? built : installed);
+    const char *path = shipped_path("../library/" LAYER, TILEMARK_INSTALLED_LIBRARIES "/" LAYER);
     if (access(path, R_OK) != 0)
         return fail(err, EXIT_UNMEASURED, "cannot find " LAYER "; `./dev build` builds it");
     if (strchr(path, ' '))

@@ -64,7 +64,7 @@ static void add_keys(cJSON *list) {
 int main(void) {
     variant_list catalog;
     error err = {0};
-    if (catalog_load((string_list){0}, &catalog, &err)) {
+    if (catalog_load((string_list){0}, 0, &catalog, &err)) {
         notice(err.message);
         return EXIT_FAILURE;
     }

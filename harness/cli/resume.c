@@ -16,9 +16,11 @@ exit_code recall_run(options *given, result *earlier, error *err) {
 
     // A result file is data: it must not be able to load code.
     if (both.plugins.count && !given->plugins.count)
-        return fail(err, EXIT_BAD_INPUT, "%s was run with plug-ins; name them again: --plugin %s",
-                    earlier->path, join(both.plugins, " --plugin "));
+        return fail(err, EXIT_BAD_INPUT, "%s was run with plug-ins; name them again: --plugin %s%s",
+                    earlier->path, join(both.plugins, " --plugin "),
+                    both.python ? format(" --python %s", both.python) : "");
     both.plugins = both.unsaved_arguments = (string_list){0};
+    both.python = NULL;
     both.help = false;
     both.tuning = given->tuning ? NULL : both.tuning;
     TRY(parse_arguments(given->arguments, RUN_FLAGS, &both, err));

@@ -174,7 +174,7 @@ exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     if (given->resume)
         TRY(recall_run(given, &self.earlier, err));
     TRY(load_tuning(given, err));
-    TRY(catalog_load(given->plugins, &self.catalog, err));
+    TRY(catalog_load(given->plugins, given->settings.compile_timeout_s, &self.catalog, err));
     TRY(add_plans(given, &self.catalog, err));
     TRY(read_suite(given, self.catalog, &self.cases, err));
     TRY(read_criteria(given, &self.by, err));

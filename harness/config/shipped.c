@@ -21,8 +21,8 @@ static bool is_folder(const char *path) {
 
 // A build folder and a bundle keep the configs beside the program.
 static const char *shipped_folder(void) {
-    const char *home = dirname(copy_text(resolved_path("/proc/self/exe")));
-    const char *installed = format("%s/%s", home, TILEMARK_INSTALLED_CONFIGS),
+    const char *home = dirname(copy_text(program_path()));
+    const char *installed = format("%s/%s/configs", home, TILEMARK_INSTALLED_DATA),
                *beside = format("%s/configs", home);
     return is_folder(installed) || !is_folder(beside) ? installed : beside;
 }

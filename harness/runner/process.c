@@ -64,7 +64,7 @@ exit_code process_start(process *self, const run_settings *settings, greeting *h
     self->watch = mmap(NULL, sizeof(watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (self->watch == MAP_FAILED)
         return fail(&hello->err, EXIT_UNMEASURED, "cannot start a worker process: %s", strerror(errno));
-    *self->watch = (watch){NO_VARIANT, now_s() + MOST_START_S};
+    *self->watch = (watch){.suspect = NO_VARIANT, .deadline_s = now_s() + MOST_START_S};
     if (!fork_worker(self, settings)) {
         fail(&hello->err, EXIT_UNMEASURED, "cannot start a worker process: %s", strerror(errno));
         munmap(self->watch, sizeof(watch));

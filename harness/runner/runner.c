@@ -140,6 +140,7 @@ static hearing hand_over(process *worker, errand *task) {
 static void charge_loss(runner *self, errand *task, hearing heard, char *ending, size_t size) {
     const int suspect = self->worker.watch->suspect;
     const bool in_a_call = isfinite(self->worker.watch->deadline_s),
+               compiling = self->worker.watch->compiling,
                from_outside = heard == WORKER_DIED && was_killed_from_outside(&self->worker);
     process_kill(&self->worker, ending, size);
     if (from_outside) {
@@ -152,7 +153,12 @@ static void charge_loss(runner *self, errand *task, hearing heard, char *ending,
     if (!is_pending(task, suspect))
         return;
     outcome lost = blank_outcome(heard == WORKER_OVERDUE ? ROW_TIMEOUT : ROW_CRASHED);
-    if (heard == WORKER_OVERDUE)
+    if (heard == WORKER_OVERDUE && compiling)
+        snprintf(lost.reason, sizeof lost.reason,
+                 "time-out: the first call, with its imports and compiling, took more than the "
+                 "--compile-timeout of %g s",
+                 self->settings.compile_timeout_s);
+    else if (heard == WORKER_OVERDUE)
         snprintf(lost.reason, sizeof lost.reason, "time-out: a call took more than %g s",
                  self->settings.timeout_s);
     else

@@ -59,6 +59,16 @@ const char *resolved_path(const char *path) {
     return path;
 }
 
+static const char *own_file = "/proc/self/exe";
+
+const char *program_path(void) { return resolved_path(own_file); }
+void set_program_path(const char *path) { own_file = path; }
+
+const char *shipped_path(const char *built, const char *installed) {
+    const char *home = dirname(copy_text(program_path())), *beside = format("%s/%s", home, built);
+    return resolved_path(access(beside, R_OK) == 0 ? beside : format("%s/%s", home, installed));
+}
+
 static FILE *open_temporary(output_file *file) {
     file->target = resolved_path(file->path);
     file->temporary = format("%s.%d.tmp", file->target, getpid());

@@ -28,6 +28,14 @@ bool is_regular_path(const char *path);
 // The file that the path leads to, through any links, whether or not it exists yet.
 const char *resolved_path(const char *path);
 
+// The program's own file. It must be set where the process is another program's.
+const char *program_path(void);
+void set_program_path(const char *path);
+
+// Something that comes with the program, by its paths from the program's folder: in a build folder or a
+// bundle, and in an installed tree.
+const char *shipped_path(const char *built, const char *installed);
+
 // Fails with EXIT_UNMEASURED and the cause in errno.
 exit_code cannot_write(const char *path, error *err);
 

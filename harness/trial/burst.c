@@ -41,7 +41,7 @@ static void prepare_interval(trial *self, const contender *who, bool is_checked,
 static void queue_interval(const trial *self, contender *who, int interval, int calls) {
     // Reading the clock would show in the time of a short call.
     void (*const queue)(const trial *, contender *) =
-        who->call_s < LONG_CALL_S ? queue_call : queue_clocked_call;
+        who->call_s < LONG_CALL_S ? queue_bare_call : queue_clocked_bare_call;
     self->rig->backend->mark(2 * interval);
     for (int call = 0; call < calls && !who->settled; call++)
         queue(self, who);
@@ -84,8 +84,10 @@ double time_burst(trial *self, contender *who, burst asked) {
         if (shares && interval == 0 && 1e9 * (now_s() - start_s) > 0.75 * MOST_HOLD_NS)
             who->outwaits_hold = true;
     }
-    if (asked.checks)
+    if (asked.checks) {
+        collect_result(self, who);
         gather_answer(self);
+    }
     device->resume();
     end_watch(self, who);
 

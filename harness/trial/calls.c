@@ -4,10 +4,12 @@
 #include "support/clock.h"
 #include "variants/emulation.h"
 #include "variants/peers/candidates.h"
+#include "variants/python.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static void deliver(const trial *self, contender *who, bool device_lost) {
     who->settled = true;
@@ -65,7 +67,26 @@ const char *ask_variant(const trial *self, contender *who, size_t *workspace_byt
     return reason;
 }
 
-void queue_call(const trial *self, contender *who) {
+// A Python variant's first call on a problem may import, compile and autotune, and has a time-out of its own
+// until it returns.
+static const char *run_python(const trial *self, contender *who, const tilemark_call *call,
+                              tilemark_choice *choice) {
+    const void *problem = who->call.problem;
+    if (memcmp(who->prepared_for, problem, sizeof who->prepared_for) == 0)
+        return python_host->run(call, choice);
+    memcpy(who->prepared_for, problem, sizeof who->prepared_for);
+    watch *shared = self->rig->watch;
+    shared->compiling = true;
+    shared->deadline_s = now_s() + self->rig->settings.compile_timeout_s;
+    const char *failure = python_host->prepare(call, self->rig->settings.ordinal);
+    if (!failure)
+        failure = python_host->run(call, choice);
+    begin_watch(self, who);
+    shared->compiling = false;
+    return failure;
+}
+
+void queue_bare_call(const trial *self, contender *who) {
     tilemark_choice *choice = &who->outcome.choice;
     *choice = (tilemark_choice){.arithmetic = who->call.variant->arithmetic};
     // A variant that rewrites its arguments, const or not, must not change the case for the others.
@@ -74,11 +95,29 @@ void queue_call(const trial *self, contender *who) {
     call.problem = &problem;
     who->calls++;
     enter_modes(who->modes);
-    const char *failure = who->call.variant->run(&call, choice);
+    const bool is_python = is_python_variant(call.variant);
+    const char *failure = is_python ? run_python(self, who, &call, choice) : call.variant->run(&call, choice);
     leave_modes(who->modes);
     choice->kernel[sizeof choice->kernel - 1] = '\0';
     if (failure == PEER_HAS_NO_KERNEL)
         settle_as(self, who, ROW_SKIPPED, "%s", failure);
+    else if (failure && is_python)
+        settle_as(self, who, python_host->status, "%s", failure);
     else if (failure)
         settle_as(self, who, ROW_CRASHED, "launch: %s", failure);
+}
+
+void collect_result(const trial *self, contender *who) {
+    if (who->settled || !is_python_variant(who->call.variant))
+        return;
+    enter_modes(who->modes);
+    const char *failure = python_host->collect(&who->call);
+    leave_modes(who->modes);
+    if (failure)
+        settle_as(self, who, python_host->status, "%s", failure);
+}
+
+void queue_call(const trial *self, contender *who) {
+    queue_bare_call(self, who);
+    collect_result(self, who);
 }

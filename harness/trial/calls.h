@@ -14,6 +14,11 @@ const char *ask_variant(const trial *self, contender *who, size_t *workspace_byt
 // Queues one call. If the variant says that it could not, the contender is settled as crashed.
 void queue_call(const trial *self, contender *who);
 
+// The two parts of that. A Python function may return its result, and the copying of that to the output is no
+// part of its time.
+void queue_bare_call(const trial *self, contender *who);
+void collect_result(const trial *self, contender *who);
+
 // Delivers the contender's outcome as it stands.
 void settle(const trial *self, contender *who);
 

@@ -4,6 +4,7 @@
 #include "buffers.h"
 #include "calls.h"
 #include "support/clock.h"
+#include "variants/python.h"
 
 #include <math.h>
 
@@ -51,6 +52,9 @@ static double time_corner_s(const trial *self, contender *who, const tilemark_pr
 void skip_if_too_slow(const trial *self, contender *who) {
     const double timeout_s = self->rig->settings.timeout_s, flops = problem_flops(&self->problem);
     if (flops < SLOWEST_FLOPS_PER_S * timeout_s || who->call.variant->flags & TILEMARK_EMULATED)
+        return;
+    // It would be compiled and autotuned for the corners too, and might keep what suited those.
+    if (is_python_variant(who->call.variant))
         return;
     lay_out_operands(self);
     double earlier_s = NAN, earlier_flops = NAN;

@@ -29,12 +29,17 @@ static bool runs_on_host(const trial *self) { return self->rig->device.kind == T
 
 static double clock_call_s(const trial *self, contender *who) {
     const double start_s = now_s();
-    queue_call(self, who);
+    queue_bare_call(self, who);
     return now_s() - start_s;
 }
 
-void queue_clocked_call(const trial *self, contender *who) {
+void queue_clocked_bare_call(const trial *self, contender *who) {
     who->least_host_s = fmin(who->least_host_s, clock_call_s(self, who));
+}
+
+void queue_clocked_call(const trial *self, contender *who) {
+    queue_clocked_bare_call(self, who);
+    collect_result(self, who);
 }
 
 // The first call only warms the caches, unless it is so slow that they hardly matter and no other fits. On a

@@ -11,6 +11,7 @@ enum { NO_VARIANT = -1 };
 
 // In shared memory, so that the runner can read it when the worker has crashed or hangs.
 typedef struct watch {
+    atomic_bool compiling;     // The deadline is --compile-timeout's.
     atomic_int suspect;        // The variant that was called last, or NO_VARIANT.
     _Atomic double deadline_s; // For the call in progress, or infinite.
 } watch;

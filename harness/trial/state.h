@@ -21,6 +21,8 @@ typedef struct contender {
     double least_lone_us;  // The least that a call on new inputs has taken beside back-to-back ones, or NaN.
     bool gains_by_repeats; // It is faster on inputs that it has just seen, so no two calls get the same.
     bool outwaits_hold;    // It synchronises, so a hold only idles the device.
+    // The bytes of the problem that a Python variant has arrays for.
+    unsigned char prepared_for[sizeof(tilemark_problem)];
 } contender;
 
 typedef struct trial {

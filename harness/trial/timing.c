@@ -124,7 +124,7 @@ static void call_in_range(trial *self, contender *who) {
     // A profiler may replay a kernel many times, so this call has no deadline.
     self->rig->watch->suspect = who->index;
     device->begin_range(who->call.variant->name);
-    queue_call(self, who);
+    queue_bare_call(self, who);
     end_watch(self, who);
     device->end_range();
 }

@@ -3,6 +3,7 @@
 
 #include "isolation.h"
 #include "operation.h"
+#include "python.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -158,7 +159,17 @@ static exit_code rehearse_loading(const char *path, error *err) {
     return EXIT_PASSED;
 }
 
-exit_code catalog_load(string_list plugin_paths, variant_list *catalog, error *err) {
+static exit_code add_plugin(const char *path, double import_timeout_s, error *err) {
+    if (!python_host || !is_python_file(path)) {
+        TRY(rehearse_loading(path, err));
+        return load_plugin(path, err);
+    }
+    const tilemark_plugin *plugin = NULL;
+    const char *failure = python_host->list(path, import_timeout_s, &plugin);
+    return failure ? fail(err, EXIT_BAD_INPUT, "plug-in %s: %s", path, failure) : add_rows(path, plugin, err);
+}
+
+exit_code catalog_load(string_list plugin_paths, double import_timeout_s, variant_list *catalog, error *err) {
     const variant_list built_in = registry_variants();
     row_count = 0;
     if (!make_room(built_in.count))
@@ -167,11 +178,8 @@ exit_code catalog_load(string_list plugin_paths, variant_list *catalog, error *e
     row_count = built_in_count = built_in.count;
 
     exit_code code = EXIT_PASSED;
-    for (size_t i = 0; i < plugin_paths.count && code == EXIT_PASSED; i++) {
-        code = rehearse_loading(plugin_paths.items[i], err);
-        if (code == EXIT_PASSED)
-            code = load_plugin(plugin_paths.items[i], err);
-    }
+    for (size_t i = 0; i < plugin_paths.count && code == EXIT_PASSED; i++)
+        code = add_plugin(plugin_paths.items[i], import_timeout_s, err);
     *catalog = (variant_list){rows, row_count};
     return code;
 }

@@ -1,7 +1,7 @@
 # Every variant that the harness can run: the kernels', the peers and the mutants.
 
 mutant_kernels = ['mutants/faulty_elements.cu', 'mutants/faulty_kernels.cu', 'mutants/faulty_memory.cu']
-variant_sources = files('catalog.c', 'emulation.c', 'isolation.c', 'registry.c', '../status.c',
+variant_sources = files('catalog.c', 'emulation.c', 'isolation.c', 'python.c', 'registry.c', '../status.c',
                         'mutants/cheats.cpp', 'mutants/mutants.cpp',
                         'peers/cublas.c', 'peers/cublaslt.c', 'peers/nvidia.c', 'peers/openblas.c')
 foreach source : mutant_kernels

@@ -5,7 +5,7 @@ test('header-rebuilds', find_program('header_rebuilds.sh'), suite: 'build', time
             '-Dcuda=' + (have_cuda ? 'enabled' : 'disabled')])
 
 test('install', python, suite: 'build', timeout: 180, args: [files('test_install.py'), meson.project_build_root()],
-     depends: [tilemark, libtilemark, man_page, completion, schema])
+     depends: [tilemark, tilemark_in_python, libtilemark, man_page, completion, schema])
 
 test('layers', python, suite: 'build',
      args: [files('test_layers.py'), reference_library, runner_library, harness_library])

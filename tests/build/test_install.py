@@ -43,7 +43,7 @@ class InstalledTree(unittest.TestCase):
         install(staged)
         staged.rename(cls.tree)
         (cls.folder / "sub").mkdir(parents=True)
-        for name in ("cases.json", "cases.txt", "mine.so"):
+        for name in ("cases.json", "cases.txt", "mine.py", "mine.so"):
             (cls.folder / name).touch()
 
     def installed(self, pattern):
@@ -92,6 +92,13 @@ class InstalledTree(unittest.TestCase):
         self.assertIn(str(self.installed("libtilemark-preload.so").resolve()),
                       self.tilemark("exec", "cat", "/proc/self/maps"))
 
+    def test_a_python_plug_in_imports_the_package_from_the_programs_own_tree(self):
+        plugin = self.tree / "where.py"
+        plugin.write_text("import tilemark\nraise SystemExit(tilemark.__file__)")
+        done = subprocess.run([self.installed("bin/tilemark"), "list", "--plugin", plugin], capture_output=True,
+                              text=True, check=False)
+        self.assertIn(f"SystemExit: {self.installed('python/tilemark/__init__.py').resolve()}", done.stderr)
+
     def test_the_man_page_has_every_command_and_flag(self):
         page = self.installed("man1/tilemark.1").read_text()
         terms = {name for term in re.findall(r"^\.TP\n\\fB\\&(.*?)\\fR", page, re.M)
@@ -120,7 +127,7 @@ class InstalledTree(unittest.TestCase):
             (["run", "--seed", ""], set()),
             (["run", "--no-peer", "ca"], {"cases.json"}),
             (["run", "rag"], {"ragged"}),
-            (["run", "--plugin", ""], {"mine.so", "sub"}),
+            (["run", "--plugin", ""], {"mine.py", "mine.so", "sub"}),
             (["gate", ""], {"cases.json", "sub"}),
             (["report", "--csv", "ca"], {"cases.json", "cases.txt"}),
             (["report", "--chart", "r"], {"ragged", "roofline"}),

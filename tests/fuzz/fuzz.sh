@@ -10,7 +10,7 @@ cp tests/harness/fixtures/"$reader"*.json "$work/corpus"
 
 read -ra libraries <<<"$(pkg-config --cflags --libs libcjson openblas)"
 clang -std=c11 -D_GNU_SOURCE -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-    -DTILEMARK_INSTALLED_CONFIGS='"configs"' \
+    -DTILEMARK_INSTALLED_DATA='"."' \
     -Iharness -Ikernels -Ireference "tests/fuzz/$reader.c" harness/*.c \
     harness/{support,config,results,judge,output,charts}/*.c reference/*.c \
     "${libraries[@]}" -lm -o "$work/fuzz"

@@ -19,7 +19,7 @@ static const char *path_of(const char *variable) {
 static const tilemark_variant *load(const char *path) {
     variant_list catalog;
     error err;
-    if (catalog_load((string_list){&path, 1}, &catalog, &err) != EXIT_PASSED)
+    if (catalog_load((string_list){&path, 1}, 0, &catalog, &err) != EXIT_PASSED)
         fail_msg("%s", err.message);
     assert_true(catalog.count > registry_variants().count);
     return &catalog.rows[registry_variants().count];
@@ -28,7 +28,7 @@ static const tilemark_variant *load(const char *path) {
 static void assert_refused(string_list paths, const char *part_of_message) {
     variant_list catalog;
     error err;
-    assert_int_equal(catalog_load(paths, &catalog, &err), EXIT_BAD_INPUT);
+    assert_int_equal(catalog_load(paths, 0, &catalog, &err), EXIT_BAD_INPUT);
     if (!strstr(err.message, part_of_message) || !strstr(err.message, paths.items[0]))
         fail_msg("expected \"%s\" and the path, got \"%s\"", part_of_message, err.message);
 }

@@ -1,0 +1,106 @@
+"""One variant's calls in a worker: its arguments, and what it returns."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from . import _abi
+from ._arrays import FRAMEWORKS, Arrays
+from ._loading import import_file
+from ._parameters import arguments_for
+from ._problem import read_problem
+from ._variants import Description, Variant, declared
+from ._views import View, operand_views
+
+
+class WrongResult(Exception):
+    """A function returned something that is not a finished array like the output."""
+
+
+@functools.cache
+def failure_to_import(path: Path) -> BaseException | None:
+    """A file is tried once in each worker."""
+    try:
+        import_file(path)
+    except BaseException as error:
+        return error
+    return None
+
+
+@functools.cache
+def open_framework(arrays: str, stream: int | None, ordinal: int) -> Arrays:
+    return FRAMEWORKS[arrays].open(stream, ordinal)
+
+
+def type_name(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
+
+
+class Caller:
+    # `prepare` sets these.
+    framework: Arrays
+    call: Callable[[], Any]
+    output: View
+    output_array: Any
+
+    def __init__(self, path: Path, description: Description) -> None:
+        self.path, self.description = path, description
+        self.result: Any = None
+
+    @functools.cached_property
+    def variant(self) -> Variant:
+        if failure := failure_to_import(self.path):
+            raise failure
+        for each in declared:
+            if each.description[:3] == self.description[:3]:
+                return each
+        raise LookupError(f"{self.path.name} did not declare this variant when it was imported again")
+
+    def prepare(self, call: _abi.Call, ordinal: int) -> None:
+        variant, self.result = self.variant, None
+        self.framework = open_framework(self.description.arrays, call.stream, ordinal)
+        self.framework.use_stream()
+        self.framework.make_room()
+        problem = read_problem(call.problem[0])
+        views = operand_views(problem, call.problem[0])
+        arrays = {name: self.framework.wrap(view) for name, view in views.items()}
+        self.call = functools.partial(variant.function, arrays["a"], arrays["b"], **variant.setting,
+                                      **arguments_for(self.description.parameters, problem, arrays))
+        # An array of its own, which the function cannot reshape.
+        self.output = views["c" if problem.op == "gemm" else "b"]
+        self.output_array = self.framework.wrap(self.output)
+
+    def run(self) -> None:
+        # The last result goes first, so that the allocator can use its memory again.
+        self.result = None
+        self.result = self.call()
+
+    def collect(self) -> None:
+        self.framework.use_stream()
+        if self.result_needs_copying():
+            self.framework.copy(self.output_array, self.result)
+            self.result = None
+            self.framework.spoil_free_block(self.output_array)
+
+    def result_needs_copying(self) -> bool:
+        """Or raises WrongResult."""
+        framework, result, output = self.framework, self.result, self.output_array
+        has_c, wanted = "c" in self.description.parameters, framework.array_type
+        # A function that has `c` may well end with a launch, and return whatever that does.
+        if (has_c and not issubclass(type(result), wanted)) or (self.description.op == "trsm" and result is None):
+            return False
+        if result is None:
+            raise WrongResult("returned None; return the product, or write it into a parameter named `c`")
+        if type(result) is not wanted:
+            why = ": a subclass could do its work after the timed call" if issubclass(type(result), wanted) else ""
+            raise WrongResult(f"returned a {type_name(type(result))}, and not a plain {type_name(wanted)}{why}")
+        if framework.place(result) != framework.place(output):
+            raise WrongResult(f"returned an array on {framework.place(result)}, and not on {framework.place(output)}")
+        if has_c and framework.address(result) == framework.address(output):
+            return False
+        if tuple(result.shape) != self.output.shape:
+            raise WrongResult(f"returned the shape {tuple(result.shape)}, and not {self.output.shape}")
+        if result.dtype != output.dtype:
+            raise WrongResult(f"returned elements of {result.dtype}, and not of {output.dtype}")
+        return True
