@@ -12,6 +12,7 @@ typedef struct test_case {
     int data;      // A pattern, from reference/pattern.h.
     int64_t calls; // How often a program makes this call, or zero if nothing says.
     const char *id;
+    bool has_wide_guards; // It is run to see how far a variant strays, and ends after the first calls.
 } test_case;
 
 static inline int64_t call_count(const test_case *test) { return test->calls ? test->calls : 1; }

@@ -7,8 +7,11 @@ subdir('variants')
 runner_sources = files(
   'result.c', 'settings.c', 'support/statistics.c',
   'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/sensors.c',
+  'causes/cause.c', 'causes/contest.c', 'causes/evidence.c', 'causes/fit.c', 'causes/location.c',
+  'causes/misreadings.c', 'causes/operands.c', 'causes/roundings.c', 'causes/theory.c', 'causes/wrong_addresses.c',
   'trial/answers.c', 'trial/audition.c', 'trial/buffers.c', 'trial/burst.c',
-  'trial/calls.c', 'trial/checks.c', 'trial/diagnosis.c', 'trial/extrapolation.c',
+  'trial/calls.c', 'trial/checks.c', 'trial/extrapolation.c', 'trial/follow_up.c', 'trial/inquest.c',
+  'trial/plain_call.c', 'trial/poison_trace.c', 'trial/reasons.c', 'trial/stray_writes.c',
   'trial/host_time.c', 'trial/inputs.c', 'trial/policy.c', 'trial/rates.c', 'trial/regions.c', 'trial/samples.c',
   'trial/timing.c', 'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
@@ -36,12 +39,12 @@ harness_sources = files(
   'import/ledger_reader.c', 'import/lines.c', 'import/table.c', 'import/tally.c', 'import/tunableop.c', 'import/types.c', 'import/write.c',
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
-  'judge/baseline.c', 'judge/comparison.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
+  'judge/baseline.c', 'judge/comparison.c', 'judge/digest.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
   'tuner/fit.c', 'tuner/regret.c', 'tuner/shortlist.c', 'tuner/timings.c',
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/html.c', 'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/report.c',
-  'output/program_view.c', 'output/result_view.c', 'output/verdict_view.c',
+  'output/program_view.c', 'output/result_view.c', 'output/sweep_view.c', 'output/verdict_view.c',
 )
 command_sources = files(
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',

@@ -1,7 +1,9 @@
-// The starting point of every outcome.
+// The starting point of every outcome, and its reason.
 #include "result.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 outcome blank_outcome(row_status status) {
     outcome blank = {.status = status};
@@ -10,4 +12,11 @@ outcome blank_outcome(row_status status) {
         blank.percent_of_bound = NAN;
     blank.clock_mhz = blank.power_watts = blank.gflops_per_watt = NAN;
     return blank;
+}
+
+void set_reason(outcome *of, const char *reason, ...) {
+    va_list arguments;
+    va_start(arguments, reason);
+    vsnprintf(of->reason, sizeof of->reason, reason, arguments);
+    va_end(arguments);
 }

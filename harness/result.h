@@ -17,9 +17,11 @@ enum { MAX_SAMPLES = 64 };
 // A number that was not measured is NaN.
 typedef struct outcome {
     row_status status;
-    char reason[400];
-    char check[8];       // "full" or "fast"; empty if nothing was checked.
-    char inputs_key[24]; // Of the call that failed, if its inputs were not the seed's.
+    char reason[520];
+    char cause[24]; // The name of a failure's likely cause, which ends the reason; empty if none fits.
+    bool wants_wide_guards; // A run between wider guard bands may show what it did outside its buffers.
+    char check[8];          // "full" or "fast"; empty if nothing was checked.
+    char inputs_key[24];    // Of the call that failed, if its inputs were not the seed's.
     tilemark_choice choice;
     double error_ratio, error_limit, relative_error;
     int sample_count;
@@ -32,6 +34,9 @@ typedef struct outcome {
 
 // An outcome in which nothing is measured yet.
 outcome blank_outcome(row_status status);
+
+// A reason that is too long is cut short.
+void set_reason(outcome *of, const char *reason, ...) __attribute__((format(printf, 2, 3)));
 
 // A limit that is not set is NaN; an empty list narrows nothing.
 typedef struct threshold_rule {

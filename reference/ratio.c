@@ -61,6 +61,7 @@ typedef struct comparison {
     const equation *equation;
     const panel *panel;
     yardstick yardstick;
+    uint8_t *marks;
     findings by_thread[MAX_THREADS];
 } comparison;
 
@@ -79,25 +80,40 @@ static void evaluate_or_recall(const equation *of, const panel *in, submatrix pa
     }
 }
 
+// An element of the tiles that load_submatrix has filled.
+typedef struct measure {
+    tilemark_scalar answer, got, expected;
+    double bound, ratio;
+} measure;
+
+__attribute__((always_inline)) static inline measure measure_element(const comparison *self, int parts,
+                                                                     tile *scratch, int64_t i, int64_t j) {
+    const equation *of = self->equation;
+    const tilemark_scalar gamma = {of->gamma.real, parts > 1 ? of->gamma.imag : 0};
+    const tilemark_scalar sum = tile_element(scratch[SUMS], parts, i, j),
+                          target = times(gamma, tile_element(scratch[OPERAND], parts, i, j));
+    const tilemark_scalar got = of->is_solve ? sum : target, expected = of->is_solve ? target : sum;
+    const tilemark_scalar answer = of->solution ? tile_element(scratch[SOLUTION], parts, i, j) : got;
+    const double bound = scratch[BOUNDS][REAL][j][i];
+    return (measure){answer, got, expected, bound,
+                     test_ratio(&self->yardstick, answer, got, expected, bound)};
+}
+
 // It is compiled for each number of parts, so that real data pay nothing for an imaginary one.
 __attribute__((always_inline)) static inline void
 compare_column(const comparison *self, int parts, submatrix part, int64_t j, tile *scratch, findings *into) {
     const equation *of = self->equation;
     const yardstick *by = &self->yardstick;
-    const tilemark_scalar gamma = {of->gamma.real, parts > 1 ? of->gamma.imag : 0};
     double errors[2 * TILE], sizes[2 * TILE]; // Of the finite elements.
     int count = 0;
     for (int64_t i = 0; i < part.rows; i++) {
-        const tilemark_scalar sum = tile_element(scratch[SUMS], parts, i, j),
-                              target = times(gamma, tile_element(scratch[OPERAND], parts, i, j));
-        const tilemark_scalar got = of->is_solve ? sum : target, expected = of->is_solve ? target : sum;
-        const tilemark_scalar answer = of->solution ? tile_element(scratch[SOLUTION], parts, i, j) : got;
-        const double bound = scratch[BOUNDS][REAL][j][i];
-        double ratio = test_ratio(by, answer, got, expected, bound);
+        const measure found = measure_element(self, parts, scratch, i, j);
+        const tilemark_scalar answer = found.answer, got = found.got, expected = found.expected;
+        double ratio = found.ratio;
         if (ratio > into->worst[WORST_KEPT - 1].ratio) {
             const int64_t row = part.row + i, column = part.column + j;
             if (is_near_miss(by, ratio))
-                ratio = ratio_of_error(by, precise_error(of, part.entry, row, column), bound);
+                ratio = ratio_of_error(by, precise_error(of, part.entry, row, column), found.bound);
             if (ratio == OTHERWISE_NOT_FINITE)
                 ratio = order_can_matter(of, part.entry, row, column) ? 0 : INFINITY;
             keep_if_among_worst(into, (deviation){ratio, part.entry, row, column,
@@ -113,13 +129,18 @@ compare_column(const comparison *self, int parts, submatrix part, int64_t j, til
     into->expected_norm = hypot(into->expected_norm, cblas_dnrm2(count, sizes, 1));
 }
 
+static void load_submatrix(const comparison *self, submatrix part, tile *scratch) {
+    const equation *of = self->equation;
+    evaluate_or_recall(of, self->panel, part, scratch);
+    read_submatrix(&of->target, part, scratch[OPERAND]);
+    if (of->solution)
+        read_submatrix(of->solution, part, scratch[SOLUTION]);
+}
+
 static void compare_submatrix(void *context, submatrix part, desk *at) {
     comparison *self = context;
     const equation *of = self->equation;
-    evaluate_or_recall(of, self->panel, part, at->tiles);
-    read_submatrix(&of->target, part, at->tiles[OPERAND]);
-    if (of->solution)
-        read_submatrix(of->solution, part, at->tiles[SOLUTION]);
+    load_submatrix(self, part, at->tiles);
     findings local = {0};
     for (int64_t j = 0; j < part.columns; j++)
         if (of->type->parts == 1)
@@ -135,4 +156,26 @@ void compare_panel(const equation *of, double limit, panel *part, findings *into
     for (int i = 0; i < MAX_THREADS; i++)
         merge_findings(into, &work.by_thread[i]);
     part->known = part->sums.data != NULL;
+}
+
+// ---- Marks ----
+
+static void mark_submatrix(void *context, submatrix part, desk *at) {
+    const comparison *self = context;
+    const submatrix area = self->panel->area;
+    load_submatrix(self, part, at->tiles);
+    for (int64_t j = 0; j < part.columns; j++) {
+        const int64_t line = (part.entry - area.entry) * area.columns + part.column - area.column + j;
+        uint8_t *marks = self->marks + line * area.rows + part.row - area.row;
+        for (int64_t i = 0; i < part.rows; i++) {
+            const double ratio = measure_element(self, self->equation->type->parts, at->tiles, i, j).ratio;
+            const bool is_known = ratio != SPOILT && ratio != OTHERWISE_NOT_FINITE;
+            marks[i] = !is_known ? MARK_UNKNOWN : ratio > self->yardstick.limit ? MARK_WRONG : MARK_RIGHT;
+        }
+    }
+}
+
+void mark_panel(const equation *of, double limit, const panel *part, uint8_t *marks) {
+    comparison work = {of, part, yardstick_of(of, limit), .marks = marks};
+    for_each_tile(part->area, part->entries, mark_submatrix, &work);
 }

@@ -30,3 +30,10 @@ typedef struct findings {
 // `limit` is the largest ratio that will pass. It says where the oracle must be most careful.
 yardstick yardstick_of(const equation *of, double limit);
 void compare_panel(const equation *of, double limit, panel *part, findings *into);
+
+// What is known of an element. Another's NaN may have spoilt its residual, or the order of its sum may
+// matter.
+typedef enum mark { MARK_RIGHT, MARK_WRONG, MARK_UNKNOWN } mark;
+
+// Gives each element of the panel its mark: entry after entry, and in each of them column after column.
+void mark_panel(const equation *of, double limit, const panel *part, uint8_t *marks);

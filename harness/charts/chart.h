@@ -53,7 +53,8 @@ typedef struct chart_list {
     size_t count;
 } chart_list;
 
-enum { MOST_SERIES = 8 };
+// A chart has more than the usual number of series only for variants that win a case or come from a plug-in.
+enum { USUAL_SERIES = 8, MOST_VARIANTS = 24, MOST_PEERS = 4 };
 
 // Every chart for which the results have data: each kind, for each operation and precision. If `pooled`,
 // different suites from one device, method and commit are drawn as one result.

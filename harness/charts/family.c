@@ -63,20 +63,64 @@ static int by_result_peers_last(const void *left, const void *right) {
     return a->from < b->from ? -1 : 1;
 }
 
-// Drops the slowest variants until the rest can be told apart by colour.
-static void keep_fastest(family *of) {
-    qsort(of->items, of->count, sizeof(track *), fastest_first_peers_last);
-    if (of->count <= MOST_SERIES)
-        return;
-    size_t first_peer = of->count;
-    while (first_peer > 0 && of->items[first_peer - 1]->items[0]->peer)
-        first_peer--;
-    size_t peers = of->count - first_peer < MOST_SERIES / 2 ? of->count - first_peer : MOST_SERIES / 2;
-    if (first_peer > MOST_SERIES - peers)
-        memmove(of->items + MOST_SERIES - peers, of->items + first_peer, peers * sizeof(track *));
-    of->left_out = of->count - MOST_SERIES;
-    of->count = MOST_SERIES;
+// ---- Which series are drawn ----
+
+static bool is_peer(const track *line) { return line->items[0]->peer; }
+
+// A track wins a case where no other variant of its result is faster. Peers do not compete.
+static void count_wins(family *of) {
+    lookup fastest = {0};
+    for (size_t first = 0, end = 0; first < of->count; first = end, fastest = (lookup){0}) {
+        while (end < of->count && of->items[end]->from == of->items[first]->from)
+            end++;
+        for (size_t i = first; i < end; i++)
+            FOR_EACH_ITEM (const result_row *, row, *of->items[i]) {
+                void **slot = lookup_slot(&fastest, (*row)->test->id);
+                if (!(*row)->peer && is_faster(*row, *slot))
+                    *slot = (void *)*row;
+            }
+        for (size_t i = first; i < end; i++)
+            FOR_EACH_ITEM (const result_row *, row, *of->items[i])
+                of->items[i]->wins += lookup_find(&fastest, (*row)->test->id) == *row;
+    }
 }
+
+static bool is_favoured(const track *line) {
+    return !is_peer(line) && (line->wins > 0 || line->items[0]->plugin);
+}
+
+// Winners, then the user's own, then the rest, and the peers last.
+static int most_wanted_first(const void *left, const void *right) {
+    const track *a = *(track *const *)left, *b = *(track *const *)right;
+    if (a->wins != b->wins)
+        return a->wins > b->wins ? -1 : 1;
+    if (is_favoured(a) != is_favoured(b))
+        return is_favoured(a) ? -1 : 1;
+    return fastest_first_peers_last(left, right);
+}
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+// Other variants only fill up the usual number of series, which are the easiest to tell apart.
+static void choose_tracks(family *of) {
+    count_wins(of);
+    qsort(of->items, of->count, sizeof(track *), most_wanted_first);
+    size_t favoured = 0, all_peers = 0;
+    for (size_t i = 0; i < of->count; i++) {
+        favoured += is_favoured(of->items[i]);
+        all_peers += is_peer(of->items[i]);
+    }
+    const size_t variants = of->count - all_peers,
+                 peers = least(all_peers,
+                               variants < USUAL_SERIES - MOST_PEERS ? USUAL_SERIES - variants : MOST_PEERS);
+    const size_t kept = favoured > USUAL_SERIES - peers ? least(favoured, MOST_VARIANTS)
+                                                        : least(variants, USUAL_SERIES - peers);
+    memmove(of->items + kept, of->items + variants, peers * sizeof(track *));
+    of->left_out = of->count - kept - peers;
+    of->count = kept + peers;
+}
+
+// ---- Names ----
 
 // A track's name says which result it is from only where there are several to tell apart.
 static void name_tracks(family *of) {
@@ -130,7 +174,7 @@ family_list find_families(const result *results, size_t count, bool pooled) {
             continue;
         name_family(&next);
         name_tracks(&next);
-        keep_fastest(&next);
+        choose_tracks(&next);
         qsort(next.items, next.count, sizeof(track *), by_result_peers_last);
         APPEND(families, next);
     }

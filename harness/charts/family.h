@@ -12,13 +12,14 @@ typedef struct track {
     size_t count;
     lookup by_case;
     double best_gflops;
+    size_t wins; // Cases on which it is the fastest variant.
     bool pooled;
 } track;
 
 typedef struct family {
     const char *name, *id; // "GEMM f32" and "gemm/f32".
     const char *where;     // The devices.
-    track **items;         // At most MOST_SERIES: the fastest, by result, and then the peers.
+    track **items;         // Those that are drawn: the fastest first, by result, and then the peers.
     size_t count, left_out;
 } family;
 

@@ -222,8 +222,8 @@ static chart make_chart(const struct chart_kind *kind, const family *of) {
     if (kind->annotate)
         kind->annotate(of, &made);
     if (of->left_out)
-        made.subtitle =
-            format("%s; %zu of %zu series, the fastest", made.subtitle, of->count, of->count + of->left_out);
+        made.subtitle = format("%s; %zu of %zu series: winners, plug-ins, then the fastest", made.subtitle,
+                               of->count, of->count + of->left_out);
     return made;
 }
 

@@ -22,9 +22,12 @@ static const double letter_width = 7.1;
 #define GRID "#e4e7eb"
 #define HALO "stroke=\"white\" stroke-width=\"3\" paint-order=\"stroke\""
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart. Peers are grey.
-static const char *const colours[MOST_SERIES] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                 "#e69f00", "#56b4e9", "#6a3d9a", "#b5a800"};
+// Okabe and Ito's colours, which colour-blind readers can tell apart; then the same darker, and lighter.
+// Peers are grey.
+static const char *const colours[MOST_VARIANTS] = {
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6a3d9a", "#b5a800",
+    "#003f62", "#753400", "#00573f", "#70435c", "#7f5700", "#2f6380", "#3a2255", "#645c00",
+    "#8cc0dc", "#ecb78c", "#8cd3c0", "#e8c3d7", "#f4d48c", "#b3ddf5", "#bca8d2", "#ded88c"};
 static const char *const greys[] = {"#8793a0", "#3e4c59", "#111111", "#cbd2d9"};
 
 typedef struct canvas {

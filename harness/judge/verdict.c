@@ -6,7 +6,7 @@
 const finding_type finding_types[FINDING_KIND_COUNT] = {
     [FINDING_DAMAGED] = {"damaged", EXIT_BAD_INPUT,
                          "The file was changed after it was written. Record it again."},
-    [FINDING_WRONG] = {"wrong", EXIT_WRONG, "Fix the kernel, starting from the element named."},
+    [FINDING_WRONG] = {"wrong", EXIT_WRONG, "Fix the kernel, starting from the cause or the element named."},
     [FINDING_CRASHED] = {"crashed", EXIT_WRONG, "Repeat the row under compute-sanitizer or a debugger."},
     [FINDING_TIMEOUT] = {"timeout", EXIT_WRONG,
                          "Look for a hang, or raise --timeout if the call is only slow."},

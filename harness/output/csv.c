@@ -42,12 +42,13 @@ static string_list result_columns(void) {
         APPEND(columns, case_keys[key].name);
     for (size_t i = 0; i < row_field_count; i++) {
         APPEND(columns, row_fields[i].name);
-        // Readers go by position, so the fields that are newer than this column follow it.
+        // Readers go by position, so the fields that are newer than these columns follow them.
         if (strcmp(row_fields[i].name, "throttle_reasons") == 0)
             APPEND(columns, "device");
+        if (strcmp(row_fields[i].name, "inputs_key") == 0)
+            for (key_id key = FIRST_EXTRA_KEY; key < FIRST_SHORTHAND_KEY; key++)
+                APPEND(columns, case_keys[key].name);
     }
-    for (key_id key = FIRST_EXTRA_KEY; key < FIRST_SHORTHAND_KEY; key++)
-        APPEND(columns, case_keys[key].name);
     return columns;
 }
 

@@ -191,6 +191,7 @@ static void view_skipped(document *page, const result *run) {
 
 void view_summary(document *page, const result *run) {
     view_speedups(page, run);
+    view_sweep(page, run);
     view_skipped(page, run);
     view_program(page, run);
 }

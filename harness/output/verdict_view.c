@@ -1,44 +1,47 @@
 // A verdict as a reader sees it: the worst findings, and what to do next.
 #include "views.h"
 
+#include "judge/digest.h"
 #include "results/fields.h"
 #include "results/query.h"
 #include "support/figures.h"
 #include "support/json.h"
 #include "support/memory.h"
 
-enum { MOST_FINDINGS = 20, MOST_COMMANDS = 5 };
+enum { MOST_NOTICES = 20, MOST_COMMANDS = 5 };
 
-static const char *columns[] = {"finding", "case", "variant", "detail"};
+static const char *case_of(const finding *of) { return of->row ? of->row->test->id : ""; }
+static const char *variant_of(const finding *of) { return of->row ? of->row->variant : ""; }
 
-static table findings_table(const verdict *found, size_t most) {
-    table grid = {.titles = {columns, COUNT_OF(columns)}};
-    for (size_t i = 0; i < found->findings.count && i < most; i++) {
-        const finding *next = &found->findings.items[i];
-        add_cell(&grid, finding_types[next->kind].name);
-        add_cell(&grid, next->row ? next->row->test->id : "");
-        add_cell(&grid, next->row ? next->row->variant : "");
-        add_cell(&grid, next->detail);
+static void view_findings(document *page, const digest *shown) {
+    static const char *titles[] = {"finding", "case", "variant", "cause", "also in", "detail"};
+    table grid = {.titles = {titles, COUNT_OF(titles)}};
+    FOR_EACH_ITEM (const finding_group, next, *shown) {
+        const finding *first = next->first;
+        const char *cells[COUNT_OF(titles)] = {finding_types[first->kind].name,
+                                               case_of(first),
+                                               variant_of(first),
+                                               cause_of(first),
+                                               next->count > 1 ? counted(next->count - 1, "case") : "",
+                                               first->detail};
+        for (size_t i = 0; i < COUNT_OF(cells); i++)
+            add_cell(&grid, cells[i]);
     }
-    return grid;
-}
-
-static void view_findings(document *page, const verdict *found) {
     add_passage(page, PASSAGE_HEADING, "Findings, worst first");
-    add_table(page, findings_table(found, MOST_FINDINGS));
-    if (found->findings.count > MOST_FINDINGS)
+    add_table(page, grid);
+    if (shown->left_out)
         add_passage(page, PASSAGE_PARAGRAPH,
                     format("%zu more are not shown; `tilemark gate` lists them all with --csv or --junit.",
-                           found->findings.count - MOST_FINDINGS));
+                           shown->left_out));
 }
 
-static void view_advice(document *page, const result *run, const verdict *found) {
+static void view_advice(document *page, const result *run, const digest *shown) {
     add_passage(page, PASSAGE_HEADING, "What to do next");
     size_t of_this_kind = 0;
-    for (size_t i = 0; i < found->findings.count; i++) {
-        const finding *next = &found->findings.items[i];
+    for (size_t i = 0; i < shown->count; i++) {
+        const finding *next = shown->items[i].first;
         const finding_type *type = &finding_types[next->kind];
-        of_this_kind = i > 0 && next[-1].kind == next->kind ? of_this_kind + 1 : 0;
+        of_this_kind = i > 0 && shown->items[i - 1].first->kind == next->kind ? of_this_kind + 1 : 0;
         if (of_this_kind == 0)
             add_passage(page, PASSAGE_ITEM, format("%s: %s", type->name, type->advice));
         if (next->row && of_this_kind < MOST_COMMANDS)
@@ -49,12 +52,12 @@ static void view_advice(document *page, const result *run, const verdict *found)
 static void view_notices(document *page, string_list notices) {
     if (notices.count)
         add_passage(page, PASSAGE_HEADING, "Notices");
-    for (size_t i = 0; i < notices.count && i < MOST_FINDINGS; i++)
+    for (size_t i = 0; i < notices.count && i < MOST_NOTICES; i++)
         add_passage(page, PASSAGE_ITEM, notices.items[i]);
-    if (notices.count > MOST_FINDINGS)
+    if (notices.count > MOST_NOTICES)
         add_passage(page, PASSAGE_ITEM,
                     format("and %zu more; `tilemark gate` lists them all with --json or --junit",
-                           notices.count - MOST_FINDINGS));
+                           notices.count - MOST_NOTICES));
 }
 
 static const char *tally(const result *run) {
@@ -70,8 +73,9 @@ static const char *tally(const result *run) {
 
 void view_verdict(document *page, const result *run, const verdict *found) {
     if (found->findings.count) {
-        view_findings(page, found);
-        view_advice(page, run, found);
+        const digest shown = digest_of(found);
+        view_findings(page, &shown);
+        view_advice(page, run, &shown);
     }
     view_notices(page, found->notices);
     if (found->rows_compared) {
@@ -96,13 +100,16 @@ cJSON *verdict_json(const verdict *found) {
     cJSON *notices = cJSON_AddArrayToObject(root, "notices");
     for (size_t i = 0; i < found->notices.count; i++)
         cJSON_AddItemToArray(notices, cJSON_CreateString(printable(found->notices.items[i])));
-    table grid = findings_table(found, found->findings.count);
-    json_add_strings(root, "columns", grid.titles);
-    cJSON *rows = cJSON_AddArrayToObject(root, "rows"), *row = NULL;
-    for (size_t i = 0; i < grid.cells.count; i++) {
-        if (i % COUNT_OF(columns) == 0)
-            cJSON_AddItemToArray(rows, row = cJSON_CreateObject());
-        cJSON_AddStringToObject(row, columns[i % COUNT_OF(columns)], grid.cells.items[i]);
+    static const char *columns[] = {"finding", "case", "variant", "detail", "cause"};
+    json_add_strings(root, "columns", (string_list){columns, COUNT_OF(columns)});
+    cJSON *rows = cJSON_AddArrayToObject(root, "rows");
+    FOR_EACH_ITEM (const finding, next, found->findings) {
+        const char *cells[COUNT_OF(columns)] = {finding_types[next->kind].name, case_of(next),
+                                                variant_of(next), next->detail, cause_of(next)};
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddItemToArray(rows, row);
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            cJSON_AddStringToObject(row, columns[i], printable(cells[i]));
     }
     return root;
 }

@@ -16,7 +16,10 @@ void view_conditions(document *page, const result *run);
 void view_rows(document *page, const result *run);
 // If any case has `calls`: the time of all the calls under each variant, and the cases that take the most.
 void view_program(document *page, const result *run);
-// Geometric-mean speed-ups over the peer, skipped rows by reason, and the program's time.
+// If several variants were timed on a case: the fastest on each, and the best single one with what it loses.
+void view_sweep(document *page, const result *run);
+// Geometric-mean speed-ups over the peer, the fastest variants, skipped rows by reason, and the program's
+// time.
 void view_summary(document *page, const result *run);
 // The findings, worst first, what to do about them, and a last line that says whether it passed.
 void view_verdict(document *page, const result *run, const verdict *found);

@@ -29,6 +29,7 @@ const row_field row_fields[] = {
     {"loop_speedup", NUMBER(loop_speedup)},
     {"percent_of_bound", NUMBER(outcome.percent_of_bound)},
     {"inputs_key", TEXT(outcome.inputs_key)},
+    {"cause", TEXT(outcome.cause)},
 };
 const size_t row_field_count = COUNT_OF(row_fields);
 

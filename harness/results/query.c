@@ -18,6 +18,10 @@ double row_loop_us(const result_row *row) {
     return row_timed(row) && !isnan(got->host_us) ? fmax(got->host_us, got->time_us) : NAN;
 }
 
+bool is_faster(const result_row *row, const result_row *other) {
+    return !other || row->outcome.time_us < other->outcome.time_us;
+}
+
 bool row_failed(const result_row *row) {
     return row->outcome.status != ROW_PASS && row->outcome.status != ROW_SKIPPED;
 }

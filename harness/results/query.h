@@ -13,6 +13,8 @@ bool row_timed(const result_row *row);
 bool row_host_bound(const result_row *row);
 // The time of one call in such a loop, or NaN.
 double row_loop_us(const result_row *row);
+// Of two timed rows of a case. `other` may be NULL, and a tie goes to it.
+bool is_faster(const result_row *row, const result_row *other);
 // Wrong, crashed or timed out.
 bool row_failed(const result_row *row);
 

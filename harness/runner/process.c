@@ -107,7 +107,7 @@ bool was_killed_from_outside(const process *self) {
            number == SIGXCPU;
 }
 
-void process_kill(process *self, char *ending, size_t size) {
+int process_kill(process *self, char *ending, size_t size) {
     int status = 0;
     kill(self->id, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(self->id, &status, 0));
@@ -118,6 +118,7 @@ void process_kill(process *self, char *ending, size_t size) {
     close(self->channel);
     munmap(self->watch, sizeof(watch));
     *self = (process){0};
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
 void process_stop(process *self) {

@@ -23,7 +23,8 @@ hearing process_listen(process *self, void *message, size_t bytes);
 bool was_killed_from_outside(const process *self);
 
 // Ends the worker at once, if it still runs, and describes how it ended.
-void process_kill(process *self, char *ending, size_t size);
+// Returns the signal that ended it, or zero.
+int process_kill(process *self, char *ending, size_t size);
 
 // Lets the worker close its device first.
 void process_stop(process *self);

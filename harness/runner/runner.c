@@ -5,6 +5,7 @@
 #include "process.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,9 @@ struct runner {
     run_settings settings; // With the device resolved to cuda or host.
     process worker;
     greeting hello;
+    // Variants that have crashed between wide guard bands too. Each try costs a worker, so they get no more.
+    const tilemark_variant **hopeless;
+    size_t hopeless_count;
 };
 
 static exit_code start_worker(runner *self, error *err) {
@@ -57,8 +61,10 @@ exit_code runner_open(const run_settings *settings, runner **opened, error *err)
 }
 
 void runner_close(runner *self) {
-    if (self)
-        process_stop(&self->worker);
+    if (!self)
+        return;
+    process_stop(&self->worker);
+    free(self->hopeless);
     free(self);
 }
 
@@ -142,7 +148,10 @@ static void charge_loss(runner *self, errand *task, hearing heard, char *ending,
     const bool in_a_call = isfinite(self->worker.watch->deadline_s),
                compiling = self->worker.watch->compiling,
                from_outside = heard == WORKER_DIED && was_killed_from_outside(&self->worker);
-    process_kill(&self->worker, ending, size);
+    // A row that had already failed keeps its verdict.
+    if (self->worker.watch->has_pledge && is_pending(task, suspect))
+        record(task, suspect, &self->worker.watch->pledge);
+    const int signal_number = process_kill(&self->worker, ending, size);
     if (from_outside) {
         const bool is_repeat = task->kills++ > 0 && in_a_call && suspect == task->last_kills_suspect;
         task->last_kills_suspect = in_a_call ? suspect : NO_VARIANT;
@@ -163,6 +172,7 @@ static void charge_loss(runner *self, errand *task, hearing heard, char *ending,
                  self->settings.timeout_s);
     else
         snprintf(lost.reason, sizeof lost.reason, "crash: the worker process %s", ending);
+    lost.wants_wide_guards = signal_number == SIGSEGV || signal_number == SIGBUS;
     record(task, suspect, &lost);
 }
 
@@ -190,7 +200,7 @@ static exit_code run_pending(runner *self, errand *task, error *err) {
     return EXIT_PASSED;
 }
 
-exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *err) {
+static exit_code run_job(runner *self, const job *work, outcome *outcomes, error *err) {
     if (work->variant_count == 0)
         return EXIT_PASSED;
     errand task = {work, calloc(work->variant_count, sizeof(void *)), work->variant_count,
@@ -201,4 +211,45 @@ exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *er
     const exit_code code = run_pending(self, &task, err);
     free(task.pending);
     return code;
+}
+
+// ---- Retrials ----
+
+static bool is_hopeless(const runner *self, const tilemark_variant *variant) {
+    for (size_t i = 0; i < self->hopeless_count; i++)
+        if (self->hopeless[i] == variant)
+            return true;
+    return false;
+}
+
+// A guard band is a few lines long, so that passing rows pay little for it. A variant that ran off its end is
+// run again with room for whole tiles. That can add to its reason, and never changes its status.
+static void retry_with_wide_guards(runner *self, test_case test, const tilemark_variant *variant,
+                                   outcome *row) {
+    const outcome first = *row;
+    outcome second = blank_outcome(ROW_SKIPPED);
+    test.has_wide_guards = true;
+    if (run_job(self, &(job){&test, &variant, 1}, &second, &(error){0}) != EXIT_PASSED)
+        return;
+    if (second.status == ROW_CRASHED || second.status == ROW_TIMEOUT) {
+        self->hopeless =
+            or_out_of_memory(realloc(self->hopeless, (self->hopeless_count + 1) * sizeof(void *)));
+        self->hopeless[self->hopeless_count++] = variant;
+    }
+    if (second.status != ROW_WRONG)
+        return;
+    if (first.status == ROW_CRASHED)
+        set_reason(row, "%s. Between wider guard bands it runs, and fails with %s", first.reason,
+                   second.reason);
+    else
+        set_reason(row, "%s", second.reason);
+    memcpy(row->cause, second.cause, sizeof row->cause);
+}
+
+exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *err) {
+    TRY(run_job(self, work, outcomes, err));
+    for (size_t i = 0; i < work->variant_count; i++)
+        if (outcomes[i].wants_wide_guards && !is_hopeless(self, work->variants[i]))
+            retry_with_wide_guards(self, *work->test, work->variants[i], &outcomes[i]);
+    return EXIT_PASSED;
 }

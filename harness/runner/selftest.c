@@ -16,7 +16,7 @@ typedef struct session {
     run_settings settings;
     runner *runner;
     FILE *out;
-    int tried, missed, twins_failed;
+    int tried, missed, mistaken, twins_failed;
 } session;
 
 // Most mutants share one runner. The few that need other settings get another.
@@ -59,14 +59,21 @@ static bool is_caught(const mutant *planted, const outcome *found, const outcome
            strncmp(found->reason, planted->check, length) == 0 && found->reason[length] == ':';
 }
 
-static void print_line(FILE *out, const char *name, const char *fault, const char *check, const char *twin) {
-    fprintf(out, "%-18s %-48s %-13s %s\n", name, fault, check, twin);
+// A cause where none fits is as bad as the wrong one.
+static bool is_explained(const mutant *planted, const outcome *found) {
+    return strcmp(found->cause, planted->cause) == 0 && strstr(found->reason, planted->words);
+}
+
+static void print_line(FILE *out, const char *name, const char *fault, const char *check, const char *cause,
+                       const char *twin) {
+    fprintf(out, "%-18s %-48s %-13s %-17s %s\n", name, fault, check, cause, twin);
     fflush(out);
 }
 
 static exit_code try_mutant(session *self, const mutant *planted, error *err) {
     if (planted->unavailable) {
-        print_line(self->out, planted->wrong.name, planted->wrong.summary, "not run", planted->unavailable);
+        print_line(self->out, planted->wrong.name, planted->wrong.summary, "not run", "",
+                   planted->unavailable);
         return EXIT_PASSED;
     }
     const test_case test = case_for(planted);
@@ -84,15 +91,20 @@ static exit_code try_mutant(session *self, const mutant *planted, error *err) {
         return fail(err, EXIT_UNMEASURED, "cannot run %s: %s", planted->wrong.name, found[0].reason);
 
     const bool twin_passed = found[0].status == ROW_PASS, caught = is_caught(planted, &found[1], &found[0]);
+    const bool explained = is_explained(planted, &found[1]);
     print_line(self->out, planted->wrong.name, planted->wrong.summary, caught ? planted->check : "MISSED",
-               twin_passed ? "passed" : "FAILED");
+               explained ? planted->cause : "MISTAKEN", twin_passed ? "passed" : "FAILED");
     if (!caught)
         fprintf(self->out, "    expected \"%s\", but: %s\n", planted->check,
                 found[1].status == ROW_PASS ? "it passed" : found[1].reason);
+    else if (!explained)
+        fprintf(self->out, "    expected the cause \"%s\" and \"%s\", but got \"%s\": %s\n", planted->cause,
+                planted->words, found[1].cause, found[1].reason);
     if (!twin_passed)
         fprintf(self->out, "    the twin: %s\n", found[0].reason);
     self->tried++;
     self->missed += !caught;
+    self->mistaken += !explained;
     self->twins_failed += !twin_passed;
     return EXIT_PASSED;
 }
@@ -109,7 +121,7 @@ exit_code selftest_run(const run_settings *settings, FILE *out, error *err) {
         return code;
 
     const tilemark_device_kind kind = runner_device(self.runner)->kind;
-    print_line(out, "mutant", "fault", "caught by", "correct twin");
+    print_line(out, "mutant", "fault", "caught by", "cause", "correct twin");
     for (size_t i = 0; i < lists[kind].count && code == EXIT_PASSED; i++)
         code = try_mutant(&self, &lists[kind].items[i], err);
     runner_close(self.runner);
@@ -121,5 +133,9 @@ exit_code selftest_run(const run_settings *settings, FILE *out, error *err) {
             kind == TILEMARK_CUDA ? "on the GPU" : "in the emulator: no GPU was used");
     if (self.missed || self.twins_failed)
         return fail(err, EXIT_WRONG, "the selftest failed, so this build's verdicts cannot be trusted");
+    if (self.mistaken)
+        return fail(err, EXIT_WRONG,
+                    "the selftest failed: every mutant was caught, but %d with the wrong cause",
+                    self.mistaken);
     return EXIT_PASSED;
 }

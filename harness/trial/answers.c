@@ -2,10 +2,11 @@
 #include "answers.h"
 
 #include "buffers.h"
-#include "diagnosis.h"
 #include "inputs.h"
 #include "random.h"
+#include "reasons.h"
 #include "screen_setup.h"
+#include "stray_writes.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,26 +14,25 @@
 // ---- Memory ----
 
 // The workspace is operand OPERAND_COUNT.
-static bool is_intact(const trial *self, const region *buffer, operand which, error *fault) {
+static bool is_intact(const trial *self, const contender *who, operand which, fault *into) {
     const bool is_operand = which < OPERAND_COUNT, writable = !is_operand || which == self->output;
+    const region *buffer = is_operand ? &self->regions[which] : &who->workspace;
     const void *input = is_operand ? self->inputs[which] : NULL;
     const size_t at = buffer->base ? self->rig->backend->find_change(buffer, input, writable) : UNCHANGED;
     if (at != UNCHANGED)
-        diagnose_change(buffer, is_operand ? operand_names[which] : "the workspace", at,
-                        operand_precision(&self->problem, is_operand ? which : self->output)->bytes, fault);
+        describe_stray_write(self, who, which, at, into);
     return at == UNCHANGED;
 }
 
-// A stray write may have reached the copies that other variants' operands are written from, so it renews
-// them.
-static bool memory_is_intact(trial *self, const contender *who, error *fault) {
-    bool intact = true;
+// The output and the workspace come first, since a long overrun of them lands in other buffers. It may also
+// have reached the copies that other variants' operands are written from, so they are renewed.
+static bool memory_is_intact(trial *self, const contender *who, fault *into) {
+    bool intact = is_intact(self, who, self->output, into) && is_intact(self, who, OPERAND_COUNT, into);
     for (operand which = OPERAND_A; which < OPERAND_COUNT && intact; which++)
-        intact = is_intact(self, &self->regions[which], which, fault);
-    if (intact && is_intact(self, &who->workspace, OPERAND_COUNT, fault))
-        return true;
-    recover_inputs(self);
-    return false;
+        intact = which == self->output || is_intact(self, who, which, into);
+    if (!intact)
+        recover_inputs(self);
+    return intact;
 }
 
 // ---- The answer ----
@@ -46,9 +46,8 @@ static void record_assessment(const trial *self, const assessment *found, outcom
 
 static assessment ask_oracle(trial *self, submatrix suspect) {
     download_inputs(self);
-    void *answer = self->checker.staging;
-    self->rig->backend->copy(answer, self->answer, packed_bytes(&self->regions[self->output]));
-    return checker_assess_suspect(&self->checker, answer, suspect);
+    download_answer(self);
+    return checker_assess_suspect(&self->checker, self->checker.staging, suspect);
 }
 
 static bool passes_screen(const trial *self, submatrix *suspect) {
@@ -65,25 +64,27 @@ static bool passes_screen(const trial *self, submatrix *suspect) {
     return finding == NO_SUSPECT;
 }
 
-bool first_call_was_right(trial *self, contender *who, error *fault) {
+bool first_call_was_right(trial *self, contender *who, fault *into) {
     const assessment found = ask_oracle(self, (submatrix){0});
     record_assessment(self, &found, &who->outcome);
+    into->has_wrong_answer = !found.passed, into->worst = found.worst;
     if (!found.passed)
-        diagnose_first_answer(self, who, &found, self->checker.staging, fault);
+        describe_first_answer(self, who, &found, self->checker.staging, &into->reason);
     // A stray write is the likelier cause of both, so its message stands.
-    return memory_is_intact(self, who, fault) && found.passed;
+    return memory_is_intact(self, who, into) && found.passed;
 }
 
-bool call_was_right(trial *self, contender *who, error *fault) {
+bool call_was_right(trial *self, contender *who, fault *into) {
     submatrix suspect = {0};
-    if (!memory_is_intact(self, who, fault))
+    if (!memory_is_intact(self, who, into))
         return false;
     if (passes_screen(self, &suspect))
         return true;
     const assessment found = ask_oracle(self, suspect);
+    into->has_wrong_answer = !found.passed, into->worst = found.worst;
     if (!found.passed) {
         record_assessment(self, &found, &who->outcome);
-        diagnose_answer(self, who, &found, fault);
+        describe_answer(self, who, &found, &into->reason);
     }
     return found.passed;
 }

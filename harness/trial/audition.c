@@ -63,12 +63,13 @@ static void race(const trial *self, contender *who, int count, double *times_us)
     }
 }
 
-static bool passes(trial *self, contender *who, int candidate, error *fault) {
+static bool passes(trial *self, contender *who, int candidate, fault *found) {
     lay_out_operands(self);
     if (!launches(self, who, candidate))
         return false;
     gather_answer(self);
-    return first_call_was_right(self, who, fault);
+    *found = (fault){0};
+    return first_call_was_right(self, who, found);
 }
 
 void choose_candidate(trial *self, contender *who) {
@@ -81,17 +82,17 @@ void choose_candidate(trial *self, contender *who) {
     lay_out_operands(self);
     if (count > 1 && self->rig->settings.timing != TIMING_NONE)
         race(self, who, count, times_us);
-    error fault = {0};
+    fault last = {0};
     for (int tried = 0; tried < count; tried++) {
         const int next = fastest(times_us, count);
-        if (!isinf(times_us[next]) && passes(self, who, next, &fault))
+        if (!isinf(times_us[next]) && passes(self, who, next, &last))
             return;
         times_us[next] = INFINITY;
     }
     who->outcome = blank_outcome(ROW_SKIPPED);
-    if (*fault.message)
+    if (*last.reason.message)
         settle_as(self, who, ROW_SKIPPED, "none of its %d suggestions passes the check; the last: %s", count,
-                  fault.message);
+                  last.reason.message);
     else
         settle_as(self, who, ROW_SKIPPED, "%s", PEER_HAS_NO_KERNEL);
 }

@@ -15,8 +15,6 @@ static const uint32_t WORKSPACE_POISON = 0xFFFFFFFF;
 static const double GIB = 1 << 30;
 // Asking what is free takes longer than a small case. If one fails to fit after all, its allocation says so.
 static const double SURE_TO_FIT_BYTES = 64 << 20;
-// Finite, and not zero, in every format.
-static const uint32_t LEFTOVER = 0x3F803F80;
 
 // ---- Sizes ----
 
@@ -207,4 +205,8 @@ void lay_out_used_output(const trial *self) {
 
 void gather_answer(const trial *self) {
     self->rig->backend->gather(self->answer, &self->regions[self->output]);
+}
+
+void download_answer(const trial *self) {
+    self->rig->backend->copy(self->checker.staging, self->answer, packed_bytes(&self->regions[self->output]));
 }

@@ -4,6 +4,9 @@
 #include "case.h"
 #include "state.h"
 
+// Finite, and not zero, in every format.
+enum { LEFTOVER = 0x3F803F80 };
+
 // Describes the trial's problem and regions without allocating. Until then, pointers show only their
 // alignment. Returns false, with the sizes in `why_not`, if the case cannot fit.
 bool size_buffers(trial *self, const dataset *data, const test_case *test, error *why_not);
@@ -30,6 +33,9 @@ void lay_out_used_output(const trial *self);
 
 // Queues the copying of the output to `answer`.
 void gather_answer(const trial *self);
+
+// Copies that to the checker's staging, and waits.
+void download_answer(const trial *self);
 
 // The bytes of an operand without its padding.
 static inline size_t packed_bytes(const region *of) { return of->lines * of->line_bytes; }

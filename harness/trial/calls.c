@@ -12,14 +12,17 @@
 #include <string.h>
 
 static void deliver(const trial *self, contender *who, bool device_lost) {
+    const watch *shared = self->rig->watch;
     who->settled = true;
-    self->rig->deliver(self->rig->recipient, who->index, &who->outcome, device_lost);
+    self->rig->deliver(self->rig->recipient, who->index, shared->has_pledge ? &shared->pledge : &who->outcome,
+                       device_lost);
 }
 
 static void withdraw_times(outcome *from, row_status status) {
     outcome kept = blank_outcome(status);
     snprintf(kept.check, sizeof kept.check, "%s", from->check);
     snprintf(kept.inputs_key, sizeof kept.inputs_key, "%s", from->inputs_key);
+    kept.wants_wide_guards = from->wants_wide_guards;
     kept.choice = from->choice;
     kept.error_ratio = from->error_ratio;
     kept.error_limit = from->error_limit;
@@ -38,6 +41,21 @@ void settle_as(const trial *self, contender *who, row_status status, const char 
     settle(self, who);
 }
 
+outcome *pledge_as_wrong(const trial *self, contender *who) {
+    watch *shared = self->rig->watch;
+    withdraw_times(&who->outcome, ROW_WRONG);
+    shared->pledge = who->outcome;
+    shared->suspect = who->index;
+    shared->has_pledge = true;
+    return &shared->pledge;
+}
+
+void honour_pledge(const trial *self, contender *who) {
+    if (!who->settled)
+        settle(self, who);
+    self->rig->watch->has_pledge = false;
+}
+
 void begin_watch(const trial *self, const contender *who) {
     self->rig->watch->suspect = who->index;
     self->rig->watch->deadline_s = now_s() + self->rig->settings.timeout_s;
@@ -51,6 +69,7 @@ void end_watch(const trial *self, contender *who) {
     // After a bad access, CUDA fails every later call in the process. The runner starts another.
     withdraw_times(&who->outcome, ROW_CRASHED);
     snprintf(who->outcome.reason, sizeof who->outcome.reason, "device error: %s", failure);
+    who->outcome.wants_wide_guards = true;
     deliver(self, who, true);
 }
 

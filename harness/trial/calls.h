@@ -25,3 +25,8 @@ void settle(const trial *self, contender *who);
 // Delivers it with another status, and with none of its times.
 void settle_as(const trial *self, contender *who, row_status status, const char *reason, ...)
     __attribute__((format(printf, 4, 5)));
+
+// Returns the outcome that the contender will have, even if a later call of it crashes or hangs. It lacks
+// only its reason. No other contender may be called or settled until the pledge is honoured.
+outcome *pledge_as_wrong(const trial *self, contender *who);
+void honour_pledge(const trial *self, contender *who);

@@ -4,31 +4,16 @@
 #include "answers.h"
 #include "buffers.h"
 #include "calls.h"
-#include "host_time.h"
 #include "inputs.h"
+#include "inquest.h"
+#include "plain_call.h"
 #include "platform/emulator/emulator.h"
 #include "support/clock.h"
-
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
 
 // Long enough for a kernel on another stream to start.
 static const double HEAD_START_S = 100e-6;
 
 // ---- Calls ----
-
-// The device is idle before and after, so the order of streams plays no part.
-static void call_plainly(const trial *self, contender *who) {
-    emulator_set_order(EMULATOR_FORWARD);
-    end_watch(self, who);
-    const double start_s = now_s();
-    begin_watch(self, who);
-    queue_clocked_call(self, who);
-    end_watch(self, who);
-    who->call_s = now_s() - start_s;
-    gather_answer(self);
-}
 
 // The stream is held while the operands, the call and the reading of the answer are queued behind one
 // another. Work that a variant puts on another stream, and so outside the timed interval, runs before its
@@ -57,30 +42,21 @@ static bool gets_every_check(const contender *who) {
     return !who->settled && !(who->call.variant->flags & TILEMARK_EMULATED);
 }
 
-static void settle_as_wrong(const trial *self, contender *who, uint64_t key, const char *cause,
-                            const error *fault) {
-    if (key != SEED_INPUTS)
-        snprintf(who->outcome.inputs_key, sizeof who->outcome.inputs_key, "%" PRIu64, key);
-    settle_as(self, who, ROW_WRONG, "%s; call %ld: %s", cause, who->calls, fault->message);
-}
-
-static void check_call(trial *self, contender *who, const char *cause) {
-    error fault;
-    if (!who->settled && !call_was_right(self, who, &fault))
-        settle_as_wrong(self, who, self->drawn_key, cause, &fault);
+static void check_call(trial *self, contender *who, occasion when) {
+    fault found = {0};
+    if (!who->settled && !(when == FIRST_CALL ? first_call_was_right : call_was_right)(self, who, &found))
+        hold_inquest(self, who, when, &found);
 }
 
 void check_first_calls(trial *self, contender *who) {
-    error fault;
     lay_out_operands(self);
     call_plainly(self, who);
-    if (!who->settled && !first_call_was_right(self, who, &fault))
-        settle_as(self, who, ROW_WRONG, "%s", fault.message);
+    check_call(self, who, FIRST_CALL);
     if (!gets_every_check(who))
         return;
     lay_out_operands(self);
     call_plainly(self, who);
-    check_call(self, who, "repeat: wrong when called again on the same inputs");
+    check_call(self, who, REPEATED_CALL);
 }
 
 void check_small_change(trial *self, contender *who) {
@@ -89,34 +65,14 @@ void check_small_change(trial *self, contender *who) {
     queue_small_change(self, 1);
     lay_out_used_output(self);
     call_plainly(self, who);
-    check_call(self, who, "small change: wrong once a few inputs had changed, and the output held no NaN");
+    check_call(self, who, SMALL_CHANGE);
 }
 
-void check_timed_call(trial *self, contender *who) {
-    check_call(self, who, "timed call: wrong on new inputs (is something kept, or is there a race?)");
-}
+void check_timed_call(trial *self, contender *who) { check_call(self, who, TIMED_CALL); }
 
 void check_last_call(trial *self, contender *who) {
-    error fault, again;
     if (self->rig->settings.inputs_key)
         self->next_key = self->rig->settings.inputs_key;
     call_under_strain(self, who);
-    if (who->settled || call_was_right(self, who, &fault))
-        return;
-
-    // A plain call tells a fault of ordering from one of memory.
-    const contender failed = *who;
-    const uint64_t failed_key = self->drawn_key;
-    queue_new_inputs(self);
-    lay_out_operands(self);
-    call_plainly(self, who);
-    if (who->settled)
-        return;
-    const char *cause = "last call: wrong on new inputs (is something kept from an earlier call?)";
-    if (call_was_right(self, who, &again))
-        cause = self->rig->device.kind == TILEMARK_CUDA
-                    ? "stream: right only on an idle device (is work on another stream, or is there a race?)"
-                    : "order: right in some calls or thread orders only (is a barrier missing?)";
-    *who = failed;
-    settle_as_wrong(self, who, failed_key, cause, &fault);
+    check_call(self, who, LAST_CALL);
 }

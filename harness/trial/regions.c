@@ -3,9 +3,11 @@
 
 // A guard band is several lines long, to catch a kernel that overruns by whole columns, and keeps alignment.
 enum { GUARD_LINES = 4, MOST_GUARD_BYTES = 4 << 20 };
+// A wide one has room for the rest of any tile.
+enum { WIDE_GUARD_LINES = 260, MOST_WIDE_GUARD_BYTES = 64 << 20 };
 
-static size_t guard_bytes(double wanted_bytes) {
-    return (size_t)ceil(fmin(fmax(wanted_bytes, 1), MOST_GUARD_BYTES) / GUARD_STEP_BYTES) * GUARD_STEP_BYTES;
+static size_t guard_bytes(double wanted_bytes, double most_bytes) {
+    return (size_t)ceil(fmin(fmax(wanted_bytes, 1), most_bytes) / GUARD_STEP_BYTES) * GUARD_STEP_BYTES;
 }
 
 static double element_bytes(const test_case *test, operand which) {
@@ -14,14 +16,17 @@ static double element_bytes(const test_case *test, operand which) {
 
 static size_t guard_before(const test_case *test, operand which) {
     return guard_bytes(GUARD_LINES * (double)footprint_of(&test->problem, which).pitch *
-                       element_bytes(test, which));
+                           element_bytes(test, which),
+                       MOST_GUARD_BYTES);
 }
 
 // A kernel that steps through an operand which the batch shares finds poison, and not another's memory.
 static size_t guard_after(const test_case *test, operand which) {
     const footprint size = footprint_of(&test->problem, which);
     const double missing_lines = (double)(test->problem.batch - size.entries) * (double)(size.lines + 1);
-    return guard_bytes((GUARD_LINES + missing_lines) * (double)size.pitch * element_bytes(test, which));
+    const double lines = (test->has_wide_guards ? WIDE_GUARD_LINES : GUARD_LINES) + missing_lines;
+    return guard_bytes(lines * (double)size.pitch * element_bytes(test, which),
+                       test->has_wide_guards ? MOST_WIDE_GUARD_BYTES : MOST_GUARD_BYTES);
 }
 
 double buffer_bytes(const test_case *test, operand which) {

@@ -14,6 +14,9 @@ typedef struct watch {
     atomic_bool compiling;     // The deadline is --compile-timeout's.
     atomic_int suspect;        // The variant that was called last, or NO_VARIANT.
     _Atomic double deadline_s; // For the call in progress, or infinite.
+    // While the cause of a failure is sought, the suspect's row is this, whatever happens.
+    atomic_bool has_pledge;
+    outcome pledge;
 } watch;
 
 // What a variant's `create` made. It lasts as long as the worker.

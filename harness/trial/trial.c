@@ -106,7 +106,7 @@ static void conclude(const trial *self, contender *who) {
         settle_as(self, who, ROW_WRONG, "%s", fault.message);
 }
 
-static void compete(trial *self) {
+static void compete(trial *self, bool only_first_calls) {
     FOR_EACH_CONTENDER (who, self)
         equip(self, who);
     FOR_EACH_CONTENDER (who, self) {
@@ -117,6 +117,8 @@ static void compete(trial *self) {
     }
     FOR_EACH_CONTENDER (who, self)
         check_first_calls(self, who);
+    if (only_first_calls)
+        skip_all(self, "its first calls were right");
     FOR_EACH_CONTENDER (who, self)
         check_small_change(self, who);
     if (!any_left(self))
@@ -155,7 +157,7 @@ bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *va
     prepare(&self, test);
     const bool sound = device_is_sound(in);
     if (sound)
-        compete(&self);
+        compete(&self, test->has_wide_guards);
     release_buffers(&self);
     free(self.contenders);
     return sound;

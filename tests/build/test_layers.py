@@ -40,6 +40,7 @@ FOLDERS = [
     "harness/variants/mutants",
     "harness/variants",
     "harness/device",
+    "harness/causes",
     "harness/trial",
     "harness/worker",
     "harness/runner",

@@ -7,6 +7,7 @@ import unittest
 from collections import defaultdict
 
 from support import PLUGIN, PROGRAM, ProgramTest
+from true_causes import misleads
 
 PRECISIONS = {"gemm": ["f32", "f64", "tf32", "f16", "bf16", "c32", "c64", "e4m3", "e5m2", "i8"],
               "trsm": ["f32", "f64", "c32", "c64"]}
@@ -82,7 +83,8 @@ class Conformance(ProgramTest):
                                    {**LEVELS[op], **{key: [value] for key, value in only.items()}})
         for op, levels in LEVELS.items():
             unknown = {key for row in rows if row["op"] == op for key in row} - set(levels)
-            self.assertEqual(unknown - EXTRAS, {"case", "op", "precision", "layout", "variant", "peer", "status", "reason"})
+            self.assertEqual(unknown - EXTRAS,
+                             {"case", "op", "precision", "layout", "variant", "peer", "status", "reason"})
             for key in set("mnk") & set(levels):
                 self.assertLess({15, 17, 31, 33, 63, 65, 127, 129, 255, 257, 511, 512, 513},
                                 {row[key] for row in rows if row["op"] == op and row["precision"] == "f32"})
@@ -104,20 +106,27 @@ class Conformance(ProgramTest):
                 met = {(case[one[0]], case[other[0]]) for case in cases}
                 self.assertEqual(set(itertools.product(one[1], other[1])) - met, set(), (precision, one[0], other[0]))
 
-    def test_it_catches_every_faulty_kernel(self):
+    def test_it_catches_every_faulty_kernel_and_names_true_causes(self):
         listing = self.tilemark("list", "--plugin", PLUGIN).stdout
         left = {line.split()[0] for line in listing.splitlines() if line.startswith("faulty.")}
         self.assertGreaterEqual(len(left), 60)
+        failures = []
         # Ever larger parts, since a kernel that has been caught need not run again.
         for shards in (160, 40, 10, 1):
             # AddressSanitizer may stop a faulty kernel, which `self.tilemark` would take for the program's fault.
             done = subprocess.run([PROGRAM, "run", "conformance", "--device", "host", "--plugin", PLUGIN, "--json", "-",
                                    "--variant", ",".join(left), "--shard", f"1/{shards}"],
                                   cwd=self.folder, capture_output=True, check=False)
-            left -= {row["variant"] for row in json.loads(done.stdout)["rows"] if row["status"] in ("wrong", "crashed")}
+            failures += [row for row in json.loads(done.stdout)["rows"] if row["status"] in ("wrong", "crashed")]
+            left -= {row["variant"] for row in failures}
             if not left:
                 break
         self.assertEqual(left, set())
+        explained = [row for row in failures if "cause" in row]
+        # Some data cannot tell one mistake from another, and later calls have inputs that differ from run to run.
+        mistaken = [(row["variant"], row["case"], row["reason"]) for row in explained if misleads(row)]
+        self.assertLessEqual(len(mistaken), len(explained) // 100, mistaken)
+        self.assertGreater(len({row["variant"] for row in explained}), 0.8 * len({row["variant"] for row in failures}))
 
     def test_the_emulator_takes_every_case(self):
         self.assertNotIn("declined", self.run_on_host("conformance --variant auto --dry-run").stdout)

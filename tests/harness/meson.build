@@ -9,7 +9,8 @@ harness_environment = {
   'TILEMARK_TEST_PLUGIN': harness_plugin.full_path(),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-foreach topic : ['run', 'extras', 'saving', 'gate', 'outputs', 'host_time', 'names', 'plans', 'calls', 'import', 'browser']
+foreach topic : ['run', 'extras', 'saving', 'gate', 'outputs', 'host_time', 'names', 'plans', 'calls', 'import', 'sweeps',
+                 'browser']
   test('harness ' + topic, find_program('python3'), args: files('test_' + topic + '.py'), env: harness_environment,
        depends: [tilemark, harness_plugin], suite: topic == 'browser' ? 'browser' : [], timeout: 180)
 endforeach

@@ -80,7 +80,7 @@ class Outputs(ProgramTest):
         self.assertEqual([len(line.get("points").split()) for line in lines], [2, 3])
         self.tilemark("compare", "r.json", "more.json", "--svg", "-", "--chart", "devices", says="auto, more.json")
         files = [self.write(f"{i}", result([row(8), row(8, "cublas", 100 + i)], device=f"GPU {i}")) for i in range(5)]
-        drawn = self.tilemark("report", *files, "--svg", "-", "--chart", "roofline", says="8 of 10 series").stdout
+        drawn = self.tilemark("report", *files, "--svg", "-", "--chart", "roofline", says="9 of 10 series").stdout
         self.assertEqual(set(re.findall(r"cublas, GPU (\d)", drawn)), set("0123"))
 
     def test_the_page_has_every_chart_and_needs_no_network(self):

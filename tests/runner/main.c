@@ -20,11 +20,17 @@ static int run_selftest(void) {
 static const struct {
     const char *name;
     int (*run)(void);
-} groups[] = {{"faults", run_fault_tests},           {"figures", run_figure_tests},
-              {"host-time", run_host_time_tests},    {"plug-ins", run_plugin_tests},
-              {"properties", run_property_tests},    {"selftest", run_selftest},
-              {"later-calls", run_later_call_tests}, {"screen", run_screen_tests},
-              {"timing", run_timing_tests},          {"audition", run_audition_tests}};
+} groups[] = {{"faults", run_fault_tests},
+              {"figures", run_figure_tests},
+              {"host-time", run_host_time_tests},
+              {"plug-ins", run_plugin_tests},
+              {"properties", run_property_tests},
+              {"selftest", run_selftest},
+              {"later-calls", run_later_call_tests},
+              {"screen", run_screen_tests},
+              {"timing", run_timing_tests},
+              {"audition", run_audition_tests},
+              {"causes", run_cause_tests}};
 
 static bool has_gpu(void) {
     cJSON *devices = runner_list_devices(&(error){0});

@@ -1,7 +1,7 @@
 emulated_screen = static_library('emulated_screen', 'emulated_screen.cpp', dependencies: [runner_dep, emulator_dep])
-test_runner = executable('test_runner', 'main.c', 'audition.c', 'faults.c', 'figures.c', 'host_time.c', 'later_calls.c',
-                         'plugins.c', 'properties.c', 'screen.c', 'support.c', 'timing.c', link_with: emulated_screen,
-                         dependencies: [runner_dep, cmocka_dep])
+test_runner = executable('test_runner', 'main.c', 'audition.c', 'causes.c', 'faults.c', 'figures.c', 'host_time.c',
+                         'later_calls.c', 'plugins.c', 'properties.c', 'screen.c', 'support.c', 'timing.c',
+                         link_with: emulated_screen, dependencies: [runner_dep, cmocka_dep])
 
 host_plugin = shared_module('host_plugin', '../../examples/host_plugin.c', name_prefix: '',
                             include_directories: kernels_include)
@@ -21,8 +21,8 @@ foreach variable, target : plugins
   plugin_targets += target
 endforeach
 
-foreach group : ['audition', 'faults', 'figures', 'host-time', 'later-calls', 'plug-ins', 'properties', 'screen',
-                 'selftest', 'timing']
+foreach group : ['audition', 'causes', 'faults', 'figures', 'host-time', 'later-calls', 'plug-ins', 'properties',
+                 'screen', 'selftest', 'timing']
   test('runner ' + group, test_runner, args: [group, 'host'], env: plugin_paths, depends: plugin_targets, timeout: 600)
 endforeach
 foreach group : ['plug-ins', 'properties', 'screen', 'selftest', 'timing']

@@ -37,6 +37,7 @@ void assert_runs_as(runner *on, const tilemark_variant *variant, test_case test,
                     const char *part_of_reason);
 
 int run_audition_tests(void);
+int run_cause_tests(void);
 int run_fault_tests(void);
 int run_figure_tests(void);
 int run_host_time_tests(void);

@@ -106,6 +106,10 @@ const char *run_wrong_in_one_of_five(const tilemark_call *call, tilemark_choice 
     return launch(*call, count_call(*call) % 5 == 0 ? plan_of(*call).fault : Fault::NONE);
 }
 
+const char *run_wrong_in_every_other(const tilemark_call *call, tilemark_choice * /*choice*/) {
+    return launch(*call, count_call(*call) % 2 == 1 ? plan_of(*call).fault : Fault::NONE);
+}
+
 const char *run_right_four_times(const tilemark_call *call, tilemark_choice * /*choice*/) {
     return launch(*call, count_call(*call) > 4 ? plan_of(*call).fault : Fault::NONE);
 }

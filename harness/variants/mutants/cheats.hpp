@@ -18,6 +18,7 @@ size_t room_for_the_operands(const tilemark_call *call);
 const char *run_kernel(const tilemark_call *call, tilemark_choice *choice);
 const char *run_remembering(const tilemark_call *call, tilemark_choice *choice);
 const char *run_wrong_in_one_of_five(const tilemark_call *call, tilemark_choice *choice);
+const char *run_wrong_in_every_other(const tilemark_call *call, tilemark_choice *choice);
 const char *run_right_four_times(const tilemark_call *call, tilemark_choice *choice);
 const char *run_with_fast_math(const tilemark_call *call, tilemark_choice *choice);
 const char *run_with_pinned_a(const tilemark_call *call, tilemark_choice *choice);

@@ -50,6 +50,13 @@ enum class Fault {
     NEVER_MOVES_SUMS,
     WRONG_SCALE_BLOCK,
     WIDENS_AFTER_ROUNDING,
+    // Launchers that misread a problem, in any precision but FP32.
+    IGNORES_ALPHA,
+    IGNORES_TRANSPOSE,
+    CUTS_K,
+    RUNS_PAST_K,
+    COVERS_ONE_TILE,
+    STORES_WHOLE_TILES,
     // Biases.
     BIAS_ON_WRONG_SIDE,
     BIAS_AFTER_ROUNDING,

@@ -117,9 +117,14 @@ __global__ void solve(Trsm<T> p, Fault fault) {
     }
 }
 
+// The tile is small, so that what overruns an operand stays within its guard band.
+constexpr int TILE = 8, DEPTH = 32;
+
+int64_t whole_tiles(int64_t size) { return (size + TILE - 1) / TILE * TILE; }
+
 // The faults of a launcher that misreads its arguments.
 tilemark_problem as_misread(tilemark_problem p, Fault fault) {
-    if (fault == Fault::MISSES_CONJUGATE)
+    if (fault == Fault::MISSES_CONJUGATE && p.op == TILEMARK_GEMM)
         p.transa = TILEMARK_TRANS;
     if (fault == Fault::REAL_ALPHA)
         p.alpha.imag = 0;
@@ -129,6 +134,18 @@ tilemark_problem as_misread(tilemark_problem p, Fault fault) {
         p.batch--;
     if (fault == Fault::IGNORES_STRIDE)
         p.stride_a = p.lda * p.k;
+    if (fault == Fault::IGNORES_ALPHA)
+        p.alpha = {1, 0};
+    if (fault == Fault::IGNORES_TRANSPOSE)
+        p.transa = TILEMARK_NO_TRANS;
+    if (fault == Fault::CUTS_K)
+        p.k -= p.k % DEPTH;
+    if (fault == Fault::RUNS_PAST_K)
+        p.k = whole_tiles(p.k);
+    if (fault == Fault::COVERS_ONE_TILE)
+        p.m = p.n = TILE;
+    if (fault == Fault::STORES_WHOLE_TILES)
+        p.m = whole_tiles(p.m), p.n = whole_tiles(p.n);
     return p;
 }
 
@@ -138,7 +155,7 @@ const char *launch_elements_with_fault(const tilemark_call &call, Fault fault) {
     if (call.problem->op == TILEMARK_TRSM)
         return Formats<double, Complex<float>>::dispatch(call.problem->precision, [&](auto element) {
             using T = decltype(element);
-            const Trsm<T> p = trsm_of<T>(*call.problem).as_lower();
+            const Trsm<T> p = trsm_of<T>(as_misread(*call.problem, fault)).as_lower();
             return launch(call, solve<T>, {dim3(ceil_div(p.n, THREADS)), dim3(THREADS)}, p, fault);
         });
     return AllFormats::dispatch(call.problem->precision, [&](auto input) {

@@ -16,6 +16,8 @@ extern "C" {
 typedef struct mutant {
     tilemark_variant wrong, twin; // The twin is the same code without the fault.
     const char *check;            // The name of the check that must catch it.
+    const char *cause;            // The name of the cause that it must be given; empty if it must have none.
+    const char *words;            // What its reason must say besides.
     const char *unavailable;      // Why it cannot run on this kind of device, or NULL.
 
     // A case that shows the fault.

@@ -1,5 +1,5 @@
-// Puts a stray write or a wrong answer into words.
-#include "diagnosis.h"
+// Puts a wrong answer into words.
+#include "reasons.h"
 
 #include "buffers.h"
 
@@ -7,21 +7,6 @@
 #include <stdio.h>
 
 const char *const operand_names[] = {"A", "B", "C", "scale_a", "scale_b", "bias"};
-
-void diagnose_change(const region *in, const char *name, size_t at, size_t element_bytes, error *fault) {
-    if (at < in->first) {
-        fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes before the start of %s", in->first - at, name);
-    } else if (at >= region_end(in)) {
-        fail(fault, EXIT_WRONG, "guard band: wrote %zu bytes past the end of %s",
-             (at - region_end(in)) / element_bytes * element_bytes + element_bytes, name);
-    } else {
-        const bool is_padding = packed_place(in, at) == OUTSIDE;
-        fail(fault, EXIT_WRONG,
-             is_padding ? "padding: wrote to %s[%zu], which is outside the matrix"
-                        : "inputs: changed %s[%zu]",
-             name, (at - in->first) / element_bytes);
-    }
-}
 
 // The variant's own tile, or a common one if it has none.
 static void name_element(const trial *self, const contender *who, const deviation *at, char *name,
@@ -49,7 +34,7 @@ static const char *number_text(const precision *type, tilemark_scalar z, char te
     return text;
 }
 
-void diagnose_answer(const trial *self, const contender *who, const assessment *found, error *fault) {
+void describe_answer(const trial *self, const contender *who, const assessment *found, error *reason) {
     const deviation *worst = &found->worst;
     const precision *type = &precisions[self->problem.precision];
     char element[160], got[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
@@ -59,17 +44,16 @@ void diagnose_answer(const trial *self, const contender *who, const assessment *
     const bool is_poison =
         is_integer(type) ? residue(worst->got.real) == type->accumulator->poison : !is_finite(worst->got);
     if (is_poison && is_finite(worst->expected)) {
-        fail(fault, EXIT_WRONG,
-             "poison: %s: got %s, expected %s%s; it was not written, or something was read that must not be",
-             element, got, found->of_residual ? "a solution for " : "", expected);
+        fail(reason, EXIT_WRONG, "poison: %s: got %s, expected %s%s", element, got,
+             found->of_residual ? "a solution for " : "", expected);
         return;
     }
     if (!is_finite(worst->got) && !is_finite(worst->expected)) {
-        fail(fault, EXIT_WRONG, "infinity: %s: got %s, expected %s, which no order of the sum could change",
+        fail(reason, EXIT_WRONG, "infinity: %s: got %s, expected %s, which no order of the sum could change",
              element, got, expected);
         return;
     }
-    fail(fault, EXIT_WRONG, "accuracy: %s: got %s, expected %s%s; test ratio %.4g, limit %.4g", element, got,
+    fail(reason, EXIT_WRONG, "accuracy: %s: got %s, expected %s%s; test ratio %.4g, limit %.4g", element, got,
          expected, found->of_residual ? " (the solution multiplied back, and alpha B)" : "", worst->ratio,
          self->checker.limit);
 }
@@ -85,13 +69,13 @@ static bool ignored_batch(const trial *self, const char *answer) {
     return self->problem.batch > 1 && changed_end > 0 && changed_end <= bytes / (size_t)self->problem.batch;
 }
 
-void diagnose_first_answer(const trial *self, const contender *who, const assessment *found,
-                           const void *answer, error *fault) {
+void describe_first_answer(const trial *self, const contender *who, const assessment *found,
+                           const void *answer, error *reason) {
     if (ignored_batch(self, answer))
-        fail(fault, EXIT_WRONG,
+        fail(reason, EXIT_WRONG,
              "batch: wrote only the first of %" PRId64
              " matrices; follow the problem's `batch` and strides, or decline batches in `accepts`",
              self->problem.batch);
     else
-        diagnose_answer(self, who, found, fault);
+        describe_answer(self, who, found, reason);
 }
