@@ -77,7 +77,8 @@ class Draw(random.Random):
             outputs, inputs = (self.size(256, most) // 64 * 64 for most in (32768, 16384))
             tokens = -(-self.size(4, 8192) // 8) * 8
             case = self.gemm(*self.choice([(outputs, tokens)] * 4 + [(tokens, outputs)]), inputs)
-            return case | self.choice([{}, *[{"transa": "T", "transb": "N", "beta": 0}] * 3])
+            linear: Case = {"transa": "T", "transb": "N", "beta": 0}
+            return case | self.choice([{}, linear, linear, linear])
 
         return within(one, words, (2**24, 2**26, 2**37))
 

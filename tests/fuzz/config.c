@@ -22,8 +22,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; !code && i < cases.case_count; i++) {
         const test_case *test = &cases.cases[i].test;
         for (key_id key = 0; key < RESOLVED_KEY_COUNT; key++) {
-            int64_t whole = get_key(test, key).whole;
-            assert(case_keys[key].kind != KIND_WHOLE || (whole >= 0 && whole <= LARGEST_WHOLE));
+            // What a result records must be read back. A default stride is not recorded, and can be larger.
+            const int64_t whole = get_key(test, key).whole;
+            assert(case_keys[key].kind != KIND_WHOLE || !is_recorded(test, key) ||
+                   (whole >= 0 && whole <= LARGEST_WHOLE));
         }
         assert(test->problem.lda >= tight_leading_dimension(&test->problem, OPERAND_A));
     }

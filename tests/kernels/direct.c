@@ -30,7 +30,9 @@ static const char *open_device(direct *self, int ordinal) {
 
 const char *direct_open(direct *self, const char *name, tilemark_op op, int gpu) {
     const bool on_host = gpu == DIRECT_HOST;
-    *self = (direct){.variant = registry_find(name, op, on_host ? TILEMARK_HOST : TILEMARK_CUDA)};
+    const tilemark_device_kind kind = on_host ? TILEMARK_HOST : TILEMARK_CUDA;
+    const tilemark_variant *plan = registry_find_plan(name, kind);
+    *self = (direct){.variant = plan ? plan : registry_find(name, op, kind)};
     if (!on_host && gpu >= direct_gpu_count())
         return "there is no such GPU";
     if (!self->variant)

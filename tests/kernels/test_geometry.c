@@ -1,4 +1,5 @@
 // Properties of the sub-problem geometry, on problems drawn from a fixed seed.
+#include "core/formats.h"
 #include "core/geometry.h"
 #include "operation.h"
 #include "precision.h"
@@ -51,10 +52,14 @@ typedef struct term {
     const char *a, *b, *c;
 } term;
 
+static int64_t element_bytes(const tilemark_problem *p, const void *base) {
+    return (int64_t)FORMATS[base == p->c ? result_format(p) : p->precision].bytes;
+}
+
 static const char *placed(const tilemark_problem *p, const void *base, placement where, int64_t i,
                           int64_t j) {
     const int64_t index = where.offset + i * where.row_stride + j * where.column_stride;
-    return (const char *)base + index * precisions[p->precision].bytes;
+    return (const char *)base + index * element_bytes(p, base);
 }
 
 static term term_by_geometry(const tilemark_problem *p, const geometry *g, extent at) {
@@ -69,7 +74,7 @@ static term term_by_geometry(const tilemark_problem *p, const geometry *g, exten
 static const char *element(const tilemark_problem *p, const void *base, int64_t ld, tilemark_trans trans,
                            int64_t i, int64_t j) {
     const bool by_rows = (p->layout == TILEMARK_ROW_MAJOR) != (trans != TILEMARK_NO_TRANS);
-    return (const char *)base + (by_rows ? i * ld + j : i + j * ld) * precisions[p->precision].bytes;
+    return (const char *)base + (by_rows ? i * ld + j : i + j * ld) * element_bytes(p, base);
 }
 
 static term term_by_definition(const tilemark_problem *p, int64_t i, int64_t j, int64_t l) {

@@ -112,7 +112,8 @@ static void an_infinity_stays_an_infinity_and_stays_in_its_row(void **name) {
 }
 
 // The harness rounds its tf32 inputs beforehand, so it cannot see this.
-static void expect_tf32_to_round_its_inputs(int architecture, int64_t size, const char *kernel) {
+static void expect_tf32_to_round_its_inputs(int architecture, const char *name, const char *kernel) {
+    const int64_t size = 72;
     const size_t count = size * size;
     float *left = calloc(3 * count, sizeof *left);
     assert_non_null(left);
@@ -126,7 +127,7 @@ static void expect_tf32_to_round_its_inputs(int architecture, int64_t size, cons
     problem.b = identity;
     problem.c = product;
 
-    direct variant = open_variant("auto", TILEMARK_GEMM);
+    direct variant = open_variant(name, TILEMARK_GEMM);
     if (variant.device.architecture == 90) {
         variant.device.architecture = architecture;
         tilemark_choice choice = {0};
@@ -144,9 +145,10 @@ static void expect_tf32_to_round_its_inputs(int architecture, int64_t size, cons
 
 static void tf32_rounds_its_inputs_to_the_nearest(void **state) {
     (void)state;
-    expect_tf32_to_round_its_inputs(75, 72, "widened");
-    expect_tf32_to_round_its_inputs(80, 72, "tensor");
-    expect_tf32_to_round_its_inputs(90, gpu == DIRECT_HOST ? 256 : 2048, "tensor 128x256");
+    expect_tf32_to_round_its_inputs(75, "auto", "widened");
+    expect_tf32_to_round_its_inputs(80, "auto", "tensor");
+    expect_tf32_to_round_its_inputs(90, "tensor.tf32.wgmma.128x256x32", "tensor 128x256");
+    expect_tf32_to_round_its_inputs(90, "tensor.tf32.wgmma.64x32x32.transposed", "tensor");
 }
 
 static void expect_the_same_bits_every_time(tilemark_problem problem) {

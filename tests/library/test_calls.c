@@ -142,7 +142,7 @@ static void a_batch_can_share_an_operand_and_interleave_its_results(void **state
 
 static void a_call_that_needs_more_workspace_says_how_much_and_writes_nothing(void **state) {
     (void)state;
-    enum { M = 4, K = 8000 };
+    enum { M = 4, K = 200000 };
     const array a = random_array(TILEMARK_F32, (size_t)M * K), c = random_array(TILEMARK_F32, (size_t)M * M);
     tilemark_problem problem = {.transb = TILEMARK_TRANS,
                                 .m = M,

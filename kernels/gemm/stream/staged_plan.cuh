@@ -17,7 +17,6 @@ struct StagedKernel {
     bool on_tensor_cores;
     int threads;
     int chunk_bytes; // Of A, B and C together.
-    int wide;
 
     // With the most padding that a layout can need.
     size_t shared_bytes() const { return chunk_bytes / 2 * 5 + 256; }
@@ -94,7 +93,7 @@ private:
 
     // The kernel wants a short side on the columns.
     int whole_side() const {
-        return least(kernel.wide, (kernel.on_tensor_cores ? kernel.threads / 32 : kernel.threads) * tile_n);
+        return least(SHORT_SIDE, (kernel.on_tensor_cores ? kernel.threads / 32 : kernel.threads) * tile_n);
     }
     bool transposes(const Signature &gemm) const { return gemm.m < gemm.n && gemm.m <= whole_side(); }
     Signature oriented(const Signature &gemm) const { return transposes(gemm) ? gemm.transposed() : gemm; }
@@ -107,8 +106,6 @@ private:
     const char *declines_shape(const Signature &gemm, const tilemark_device &device) const override {
         if (!is_thin(gemm))
             return "k is too long, or C too large";
-        if (kernel.wide > 48 && (least(gemm.m, gemm.n) <= 48 || least(gemm.m, gemm.n) > whole_side()))
-            return "x";
         return cut_up(oriented(gemm), device).blocks(oriented(gemm)) <= INT_MAX
                    ? nullptr
                    : "its chunks do not fit in shared memory";
@@ -159,7 +156,7 @@ private:
         const Signature gemm = oriented(asked);
         const Cut cut = cut_up(gemm, planner.device);
         const double all_blocks = cut.blocks(gemm);
-        if (all_blocks > INT_MAX || (kernel.wide > 48 && declines_shape(asked, planner.device)))
+        if (all_blocks > INT_MAX)
             return INFINITY;
         const double blocks = rounded_up(all_blocks * planner.per_multiprocessor);
         const int results = cut.rows * cut.columns, warps = kernel.threads / 32;

@@ -37,15 +37,13 @@ void add_staged(PlanList &list, PlanFacts facts, tilemark_precision computed_as,
     list.begin_series(FAMILY);
     const bool on_tensor_cores = facts.arithmetic.unit != TILEMARK_UNIT_CORES;
     const std::string name = on_tensor_cores ? ".staged.mma" : ".staged";
-    for (const auto &[threads, kibibytes] : {std::pair{64, 12}, {128, 24}, {128, 48}})
-        for (int wide : {48, 256}) {
-            const StagedKernel kernel{launch, on_tensor_cores, threads, kibibytes << 10, wide};
-            facts.name = list.prefix(facts.input) + name + "." + std::to_string(kibibytes) + "k" +
-                         (wide > 48 ? ".wide" : "");
-            facts.shared_bytes = kernel.shared_bytes();
-            if (!on_tensor_cores || threads == MOST_STAGED_THREADS)
-                list.add<StagedPlan>(facts, list, list.prefix(computed_as) + name, kernel);
-        }
+    for (const auto &[threads, kibibytes] : {std::pair{64, 12}, {128, 24}, {128, 48}}) {
+        const StagedKernel kernel{launch, on_tensor_cores, threads, kibibytes << 10};
+        facts.name = list.prefix(facts.input) + name + "." + std::to_string(kibibytes) + "k";
+        facts.shared_bytes = kernel.shared_bytes();
+        if (!on_tensor_cores || threads == MOST_STAGED_THREADS)
+            list.add<StagedPlan>(facts, list, list.prefix(computed_as) + name, kernel);
+    }
 }
 
 template <class T>

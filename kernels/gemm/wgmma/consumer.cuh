@@ -21,6 +21,9 @@ public:
             Unit unit = job.unit(index);
             unit.row += seat.consumer * job.strips * STRIP_ROWS;
             const TileTerms<T, COUNT> terms(job, seat, unit);
+            if constexpr (IS_FP8<T>)
+                for (Sum &sum : sums)
+                    sum = 0;
             sum_tile<T, COMPACT>(job, seat, ring, unit.steps, sums);
             terms.apply(sums);
             if (job.by_tma)

@@ -12,7 +12,15 @@ struct Work {
     Signature gemm;   // As the kernel is given it.
     double fixed_us;  // The launch, and any realigning.
     double memory_us; // For the operands and the result.
+    double a_straddling, b_straddling;
 };
+
+// How far a step's 128 bytes of each line spill over cache lines and their sectors, if the lines have no
+// gaps.
+inline double straddling(int length, tilemark_precision input) {
+    const auto bytes = length * FORMATS[input].bytes;
+    return bytes % 16 != 0 || bytes % 128 == 0 ? 0 : bytes % 32 == 0 ? 0.25 : 1;
+}
 
 class Cost {
 public:
@@ -28,6 +36,8 @@ public:
         load = named("load_ps");
         pair_load = named("pair_load_ps");
         own_load = named("own_load_ps");
+        straddle = named("straddle_factor");
+        pair_straddle = named("pair_straddle_factor");
         across = named(input == TILEMARK_TF32 ? "through_registers_factor" : "across_factor");
         scales = named("block_scales_factor");
         column_scales = named("column_block_scales_factor");
@@ -60,7 +70,9 @@ public:
         const double bytes = (a + b) * gemm.k * static_cast<int>(FORMATS[gemm.input].bytes);
         const double results = result_traffic_bytes(gemm) * (1 + gemm.c.row_major * planner[row_result]);
         return {gemm, device.launch_us(planner) + realigning_us,
-                planner[memory_ramp] + planner[memory] * device.memory_us(bytes + results, planner)};
+                planner[memory_ramp] + planner[memory] * device.memory_us(bytes + results, planner),
+                straddling(gemm.a.row_major ? gemm.k : gemm.m, gemm.input),
+                straddling(gemm.b.row_major ? gemm.n : gemm.k, gemm.input)};
     }
 
     // No division of the work among such tiles is faster.
@@ -85,11 +97,13 @@ public:
         // A step waits for the tensor cores, for the block's own loads, and for L2 to serve all the blocks.
         const double slower = (!gemm.a.row_major + gemm.b.row_major) * planner[across] +
                               (gemm.block_scaled ? planner[gemm.c.row_major ? scales : column_scales] : 0);
+        const double b_lines = gemm.b.row_major ? rounded_up(columns / 64) * 64 : columns;
+        const bool pairs = method.division == Division::PAIRS;
+        const double spilled = rows * work.a_straddling + b_lines * work.b_straddling;
         const double bytes =
-            (rows + (gemm.b.row_major ? rounded_up(columns / 64) * 64 : columns)) * STEP_BYTES;
+            STEP_BYTES * (rows + b_lines + spilled * planner[pairs ? pair_straddle : straddle]);
         const double each_byte_us =
-            1e-6 * std::max(planner[own_load],
-                            planner[method.division == Division::PAIRS ? pair_load : load] * fill / waves);
+            1e-6 * std::max(planner[own_load], planner[pairs ? pair_load : load] * fill / waves);
         const double step_us =
             overlapped(planner[step] * (1 + slower) * (method.fill > 100 && waves > 1 ? planner[doubled] : 1),
                        bytes * each_byte_us);
@@ -107,11 +121,15 @@ public:
     }
 
 private:
+    // From this width a step is long enough to hide that the blocks of a pair wait for each other.
+    static constexpr int LONG_STEP_COLUMNS = 128;
+
     double division_us(const Method &method, const Grid &grid, const Signature &gemm,
                        const Planner &planner) const {
         switch (method.division) {
         case Division::PAIRS:
-            return planner[pair] + planner[pair_step] * grid.steps;
+            return planner[pair] +
+                   planner[pair_step] * grid.steps * (method.tile.columns < LONG_STEP_COLUMNS);
         case Division::CLUSTER_SPLITS:
             return planner[cluster] + grid.splits * planner[cluster_block];
         case Division::WORKSPACE_SPLITS:
@@ -124,7 +142,7 @@ private:
 
     DeviceCost device;
     Constant realign, realign_byte, realign_line, memory, memory_ramp, row_result;
-    Constant load, pair_load, own_load, across, scales, column_scales;
+    Constant load, pair_load, own_load, straddle, pair_straddle, across, scales, column_scales;
     Constant pair, pair_step, cluster, cluster_block, doubled, second_launch, partial;
     Constant result[4], last_result[4]; // By TMA or as fragments, and for each, written or updated.
     Constant start, step, each_tile;

@@ -80,10 +80,10 @@ struct Job : Schedule {
         index -= rehearsals;
         auto place = static_cast<unsigned>(divide(index, together));
         const int member = static_cast<int>(index), split = grid.splits > 1 ? member : 0;
-        const int entry = divide(place, per_entry), first_row = divide(place, per_band) * BAND;
-        const int column = divide(place, first_row + BAND < grid.rows ? Divisor{BAND, 0, 3} : last_band);
+        const int band_rows = static_cast<int>(band.value);
+        const int entry = divide(place, per_entry), first_row = divide(place, per_band) * band_rows;
+        const int column = divide(place, first_row + band_rows < grid.rows ? band : last_band);
         const int row = first_row + static_cast<int>(place);
-        static_assert(BAND == 1 << 3);
         return {(grid.pair_rows > 1 ? 2 * row + member : row) * rows,
                 (grid.pair_columns > 1 ? 2 * column + member : column) * columns,
                 entry,

@@ -91,10 +91,7 @@ __device__ __forceinline__ void sum_tile_of(const Job<T> &job, const Seat &seat,
                                             Accumulator<T> (&sums)[COUNT]) {
     constexpr bool B_MAY_CROSS = WGMMA_TRANSPOSES<T>, A_MAY_CROSS = sizeof(T) > 1;
     if constexpr (IS_FP8<T>) {
-        if (job.block_scaled && !job.scales_each_row())
-            sum_and_promote<T, COLUMNS, STRIPS, true>(job, seat, ring, steps, sums);
-        else
-            sum_and_promote<T, COLUMNS, STRIPS, false>(job, seat, ring, steps, sums);
+        sum_and_promote<T, COLUMNS, STRIPS>(job, seat, ring, steps, sums);
     } else if (B_MAY_CROSS && !job.loading[SIDE_B].along_k) {
         if (job.loading[SIDE_A].along_k)
             sum_steps<T, COLUMNS, true, !B_MAY_CROSS>(job, seat, ring, steps, sums);

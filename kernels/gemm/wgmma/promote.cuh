@@ -1,5 +1,5 @@
-// The FP8 main loops of the wgmma kernel. The tensor cores keep only 14 bits of a sum of FP8 products, so
-// each step's is promoted to FP32, and meets its block's scales on the way.
+// The FP8 main loop of the wgmma kernel. The tensor cores keep only 14 bits of a sum of FP8 products, so each
+// step's is promoted to FP32, and meets its block's scales on the way.
 #pragma once
 
 #include "gemm/wgmma/job.cuh"
@@ -7,126 +7,96 @@
 
 namespace tilemark::wgmma {
 
-// One step of one strip, which starts at that row of the tile.
-template <class T, int COLUMNS, bool SCALES_EACH_COLUMN>
-struct StripStep {
-    const Job<T> &job;
-    const Seat &seat;
-    int first_row;
-    float whole_scale;
+// Which lines of a tile have a scale of their own in each step. The other operand then has one for 128 lines.
+enum class StepScales { NONE, ROWS, COLUMNS };
 
-    __device__ __forceinline__ void begin(const StageRing &ring, float (&part)[COLUMNS / 2]) const {
-        wgmma_swizzled<T, COLUMNS>(part,
-                                   SwizzledOperand<true>(job.a_stage(ring.stage()) + first_row * STEP_BYTES),
-                                   SwizzledOperand<true>(job.b_stage(ring.stage())), false);
-        wgmma_commit();
-    }
-
-    static __device__ __forceinline__ void finish(float (&part)[COLUMNS / 2]) {
-        wgmma_wait<0>();
-        pin_registers(part);
-    }
-
-    // The stage's last strip drains it.
-    template <bool IS_FINISHED>
-    __device__ __forceinline__ void promote(StageRing &ring, float (&part)[COLUMNS / 2], float *sums,
-                                            bool is_last = true) const {
-        const float *grouped = job.scales(ring.stage()), *single = grouped + 4;
-        float down[2] = {whole_scale, whole_scale};
-        if constexpr (SCALES_EACH_COLUMN) {
-            down[0] = grouped[first_row / SCALE_BLOCK];
-        } else if (job.block_scaled) {
-            down[0] = single[first_row + seat.row] * grouped[0];
-            down[1] = single[first_row + seat.row + 8] * grouped[0];
+// A thread's scales for one step of the strip that starts at that row of the tile.
+template <StepScales SCALES>
+class StripScales {
+public:
+    __device__ __forceinline__ StripScales(const float *stage, const Seat &seat, int first_row)
+        : of_columns(stage + 4 + seat.column) {
+        if constexpr (SCALES == StepScales::COLUMNS) {
+            down[0] = stage[first_row / SCALE_BLOCK];
+        } else if constexpr (SCALES == StepScales::ROWS) {
+            down[0] = stage[4 + first_row + seat.row] * stage[0];
+            down[1] = stage[4 + first_row + seat.row + 8] * stage[0];
         }
-        if constexpr (!IS_FINISHED)
-            finish(part);
-        if (is_last && !SCALES_EACH_COLUMN)
-            ring.report_drained_to(job.first_partner(), job.pair_size());
+    }
+
+    template <int COUNT>
+    __device__ __forceinline__ void promote(const float (&part)[COUNT], float *sums) const {
 #pragma unroll
-        for (int i = 0; i < COLUMNS / 2; i += 4) {
+        for (int i = 0; i < COUNT; i += 4) {
             Vector<2> across{};
-            if constexpr (SCALES_EACH_COLUMN)
-                across = load_vector<2>(single + seat.column + 2 * i);
+            if constexpr (SCALES == StepScales::COLUMNS)
+                across = load_vector<2>(of_columns + 2 * i);
 #pragma unroll
-            for (int j = 0; j < 4; j++)
-                sums[i + j] = fmaf(part[i + j], SCALES_EACH_COLUMN ? down[0] * across[j % 2] : down[j / 2],
-                                   sums[i + j]);
+            for (int j = 0; j < 4; j++) {
+                const float scale = SCALES == StepScales::COLUMNS ? down[0] * across[j % 2] : down[j / 2];
+                sums[i + j] = SCALES == StepScales::NONE ? sums[i + j] + part[i + j]
+                                                         : fmaf(part[i + j], scale, sums[i + j]);
+            }
         }
-        if (is_last && SCALES_EACH_COLUMN)
-            ring.report_drained_to(job.first_partner(), job.pair_size());
-        ring.advance(is_last);
     }
+
+private:
+    const float *of_columns;
+    float down[2] = {};
 };
 
-template <class T, int COLUMNS, int STRIPS, bool SCALES_EACH_COLUMN>
-__device__ __forceinline__ void promote_in_sequence(const Job<T> &job, const Seat &seat, StageRing &ring,
-                                                    int steps, float scale, float *sums) {
+// One consumer must promote its sums in the time that the other's products take. So all else, such as waiting
+// for the next stage, is done while its own are under way.
+template <class T, int COLUMNS, int STRIPS, StepScales SCALES>
+__device__ __forceinline__ void promote_steps(const Job<T> &job, const Seat &seat, StageRing &ring, int steps,
+                                              float *sums) {
+    const int first_row = seat.consumer * STRIPS * STRIP_ROWS;
+    const auto a_strip = [&](int i) {
+        return SwizzledOperand<true>(job.a_stage(ring.stage()) + (first_row + i * STRIP_ROWS) * STEP_BYTES);
+    };
+    // Racecheck follows the scales through a stage, but not an arrival at a cluster's address.
+    const auto drain = [&](StageRing &stage) {
+        SCALES != StepScales::NONE &&job.pair_size() == 1
+            ? stage.report_drained()
+            : stage.report_drained_to(job.first_partner(), job.pair_size());
+    };
     float part[COLUMNS / 2] = {};
+    SwizzledOperand<true> a = a_strip(0), b(job.b_stage(ring.stage()));
+    ring.wait_until_filled();
 #pragma unroll 1
-    for (int step = 0; step < steps; step++) {
-        ring.wait_until_filled();
+    do {
+        StageRing current = ring;
 #pragma unroll
         for (int i = 0; i < STRIPS; i++) {
-            const StripStep<T, COLUMNS, SCALES_EACH_COLUMN> strip{
-                job, seat, (seat.consumer * STRIPS + i) * STRIP_ROWS, scale};
-            strip.begin(ring, part);
-            strip.template promote<false>(ring, part, sums + i * COLUMNS / 2, i == STRIPS - 1);
+            wgmma_swizzled<T, COLUMNS>(part, a, b, false);
+            wgmma_commit();
+            const StripScales<SCALES> scales(job.scales(ring.stage()), seat, first_row + i * STRIP_ROWS);
+            const bool ends_step = i == STRIPS - 1;
+            ring.advance(ends_step);
+            a = a_strip((i + 1) % STRIPS);
+            b = SwizzledOperand<true>(job.b_stage(ring.stage()));
+            if (ends_step && --steps > 0)
+                ring.wait_until_filled();
+            wgmma_wait<0>();
+            pin_registers(part);
+            if (ends_step && SCALES != StepScales::COLUMNS)
+                drain(current);
+            scales.promote(part, sums + i * COLUMNS / 2);
         }
-    }
+        if (SCALES == StepScales::COLUMNS)
+            drain(current);
+    } while (steps > 0);
 }
 
-// With one strip there are registers for two steps' sums, so one is promoted while the next is multiplied.
-template <class T, int COLUMNS, bool SCALES_EACH_COLUMN>
-__device__ __forceinline__ void promote_overlapped(const Job<T> &job, const Seat &seat, StageRing &ring,
-                                                   int steps, float scale, float *sums) {
-    const StripStep<T, COLUMNS, SCALES_EACH_COLUMN> strip{job, seat, seat.consumer * STRIP_ROWS, scale};
-    float even[COLUMNS / 2] = {}, odd[COLUMNS / 2] = {};
-    StageRing ahead = ring;
-    pin_registers(even);
-    pin_registers(odd);
-    // ptxas runs every product alone if one is still under way where a loop turns, so each step finishes
-    // here.
-    const auto finish = [&](float(&part)[COLUMNS / 2], bool has_next) {
-        ahead.advance();
-        if (has_next)
-            ahead.wait_until_filled();
-        strip.finish(part);
-    };
-    const auto overlap = [&](float(&next)[COLUMNS / 2], float(&last)[COLUMNS / 2], bool has_more) {
-        strip.begin(ahead, next);
-        strip.template promote<true>(ring, last, sums);
-        finish(next, has_more);
-    };
-    ahead.wait_until_filled();
-    strip.begin(ahead, even);
-    finish(even, steps > 1);
-#pragma unroll 1
-    for (; steps > 2; steps -= 2) {
-        overlap(odd, even, true);
-        overlap(even, odd, steps > 3);
-    }
-    if (steps == 2) {
-        overlap(odd, even, false);
-        strip.template promote<true>(ring, odd, sums);
-    } else {
-        strip.template promote<true>(ring, even, sums);
-    }
-}
-
-template <class T, int COLUMNS, int STRIPS, bool SCALES_EACH_COLUMN, int COUNT>
+template <class T, int COLUMNS, int STRIPS, int COUNT>
 __device__ __forceinline__ void sum_and_promote(const Job<T> &job, const Seat &seat, StageRing &ring,
                                                 int steps, float (&sums)[COUNT]) {
-    // A scale for each tensor costs nothing here.
-    const bool is_whole = !SCALES_EACH_COLUMN && !job.block_scaled && !job.has_line_scales();
-    const float scale = is_whole ? job.gemm.a_scales.at(0, 0) * job.gemm.b_scales.at(0, 0) : 1;
-#pragma unroll
-    for (float &sum : sums)
-        sum = 0;
-    if constexpr (STRIPS == 1 && COLUMNS > COMPACT_COLUMNS)
-        promote_overlapped<T, COLUMNS, SCALES_EACH_COLUMN>(job, seat, ring, steps, scale, sums);
+    if (__builtin_expect(!job.block_scaled, true))
+        promote_steps<T, COLUMNS, STRIPS, StepScales::NONE>(job, seat, ring, steps, sums);
+    else if (job.scales_each_row())
+        promote_steps<T, COLUMNS, STRIPS, StepScales::ROWS>(job, seat, ring, steps, sums);
     else
-        promote_in_sequence<T, COLUMNS, STRIPS, SCALES_EACH_COLUMN>(job, seat, ring, steps, scale, sums);
+        promote_steps<T, COLUMNS, STRIPS, StepScales::COLUMNS>(job, seat, ring, steps, sums);
 }
 
 } // namespace tilemark::wgmma

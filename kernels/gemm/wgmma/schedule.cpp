@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
 
 namespace tilemark::wgmma {
 namespace {
@@ -35,6 +34,14 @@ int resident_clusters(int blocks, int per_multiprocessor, int multiprocessors) {
         return std::max(multiprocessors * per_multiprocessor / blocks, 1);
     const int usable = multiprocessors - multiprocessors / 11;
     return usable / GPC * (GPC * per_multiprocessor / blocks) + usable % GPC * per_multiprocessor / blocks;
+}
+
+// Tiles are numbered down bands of rows, so that those in progress are about a square. A narrow grid is taken
+// row by row, since the large operand comes from memory faster when blocks with adjacent numbers share it.
+int band_rows(const Method &method, const Grid &grid) {
+    constexpr int SQUARE = 8;
+    const bool is_narrow = grid.columns <= SQUARE && grid.columns < grid.rows;
+    return is_narrow && method.division == Division::TILES ? 1 : SQUARE;
 }
 
 int least_outgoing_bytes(const Schedule &made, int piece_bytes) {
@@ -124,7 +131,7 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     const int resident = made.cluster * resident_clusters(made.cluster, std::max(method.fill / 100, 1),
                                                           device.multiprocessors);
     const bool has_spare = grid.splits > 1 ? grid.units < resident : grid.units % resident != 0;
-    made.rehearsals = has_spare && !getenv("X_NO_REHEARSAL") ? made.cluster : 0;
+    made.rehearsals = has_spare ? made.cluster : 0;
     made.units = static_cast<unsigned>(grid.units) + made.rehearsals;
     made.blocks = std::min(static_cast<int>(made.units), grid.splits > 1 ? INT_MAX : resident);
     made.by_tma = stores_by_tma(method, gemm);
@@ -136,8 +143,10 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
         loading_of(gemm.b.transposed(), tile.columns, grid.pair_rows, a.lines * STEP_BYTES, gemm);
     made.together = divisor_of(grid.splits * grid.pair_rows * grid.pair_columns);
     made.per_entry = divisor_of(grid.rows * grid.columns);
-    made.per_band = divisor_of(std::min(BAND, grid.rows) * grid.columns);
-    made.last_band = divisor_of((grid.rows - 1) % BAND + 1);
+    const int band = band_rows(method, grid);
+    made.band = divisor_of(band);
+    made.per_band = divisor_of(std::min(band, grid.rows) * grid.columns);
+    made.last_band = divisor_of((grid.rows - 1) % band + 1);
 
     // Each block takes 1 KiB more than it asks for.
     const int whole = static_cast<int>(device.shared_bytes), half = (whole - 1024) / 2;

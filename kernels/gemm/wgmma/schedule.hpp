@@ -47,9 +47,6 @@ struct Divisor {
     unsigned value, multiplier, shift;
 };
 
-// Tiles are numbered down bands of this many rows of the grid, so that those in progress are about a square.
-constexpr int BAND = 8;
-
 enum Side { SIDE_A, SIDE_B, SIDES };
 
 constexpr int BARRIER_BYTES = 640;
@@ -58,7 +55,9 @@ constexpr int BARRIER_BYTES = 640;
 struct Schedule {
     int rows, columns, consumers, strips;
     Grid grid;
-    Divisor together, per_entry, per_band, last_band; // Units of a tile or pair; then places in the grid.
+    Divisor together;            // The units of one tile or pair.
+    Divisor per_entry, per_band; // Places in the grid.
+    Divisor band, last_band;     // Its rows.
     int blocks, cluster;
     // A block with time to spare first rehearses on a tile outside C. That brings the code of the way out
     // from memory, for which every other block would wait. The units here include those.

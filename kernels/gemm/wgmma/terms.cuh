@@ -1,5 +1,5 @@
-// The lines' scales, alpha and bias of the wgmma kernel, which meet the sums while those are still in
-// registers.
+// The scales of tensors or lines, alpha and bias of the wgmma kernel, which meet the sums while those are
+// still in registers.
 #pragma once
 
 #include "gemm/wgmma/job.cuh"
@@ -26,9 +26,9 @@ public:
                                        least(column + i * WARPGROUP, job.gemm.n - 1));
             });
         if constexpr (IS_FP8<T>)
-            if (has_line_scales()) {
-                row_scale = job.gemm.a_scales.at(row, 0, row < job.gemm.m);
-                column_scale = job.gemm.b_scales.at(column, 0, column < job.gemm.n);
+            if (!job.block_scaled) {
+                row_scale = job.gemm.a_scales.at(least(row, job.gemm.m - 1), 0);
+                column_scale = job.gemm.b_scales.at(least(column, job.gemm.n - 1), 0);
             }
     }
 
@@ -36,9 +36,13 @@ public:
     __device__ __forceinline__ void apply(Sum (&sums)[COUNT]) const {
         if (has_bias() || has_line_scales())
             publish();
-        if constexpr (IS_FP8<T>)
+        if constexpr (IS_FP8<T>) {
             if (has_line_scales())
                 apply_line_scales(sums);
+            else if (!job.block_scaled)
+                for (Sum &sum : sums)
+                    sum *= row_scale * column_scale;
+        }
         if (job.by_tma && (has_bias() || job.gemm.epilogue.alpha != 1))
             apply_alpha_and_bias(sums);
     }
