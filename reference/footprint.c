@@ -33,7 +33,7 @@ bool overlaps_itself(footprint size) {
     struct approach {
         int64_t distance, strides, pitches;
     } far = {size.pitch, 0, 1}, near = {size.stride, 1, 0};
-    if (size.length == 0)
+    if (size.length <= 0)
         return false;
     while (near.distance >= size.length) {
         const int64_t times = far.distance / near.distance;

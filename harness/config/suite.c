@@ -274,5 +274,8 @@ exit_code suite_finish(suite *self, error *err) {
         }
     }
     // If none is left, the error of the last stands.
-    return self->left_out && !self->case_count ? EXIT_BAD_INPUT : EXIT_PASSED;
+    if (self->left_out && !self->case_count)
+        return EXIT_BAD_INPUT;
+    *err = (error){0};
+    return EXIT_PASSED;
 }

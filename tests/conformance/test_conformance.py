@@ -139,6 +139,12 @@ class Conformance(ProgramTest):
         self.write("only.json", '{"cases": [{"op": "gemm", "size": 4, "precision": "c32", "alpha": "i"}]}')
         self.assertIn("needs a complex precision", self.run_on_host("only.json --precision f32", exits=2).stderr)
 
+    def test_a_case_that_was_left_out_is_not_blamed_for_a_failure(self):
+        self.write("c.json", {"defaults": {"thresholds": {"min_gflops": 1e9}},
+                              "cases": [{"op": "gemm", "size": 4, "precision": "c32", "alpha": ["i", 1]}]})
+        done = self.run_on_host("c.json --precision f32 --variant openblas --timing none", exits=4)
+        self.assertNotIn("needs a complex precision", done.stderr)
+
     def test_the_same_kernel_passes_without_its_mistakes_and_is_not_timed(self):
         rows = self.rows("--variant", "right", "--shard", "1/40", exits=0)
         self.assertEqual({(row["status"], "time_us" in row) for row in rows}, {("pass", False)})

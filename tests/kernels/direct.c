@@ -95,7 +95,7 @@ static size_t span_bytes(const tilemark_problem *problem, operand which) {
     const int64_t elements = lines && length ? (lines - 1) * leading_dimension(problem, which) + length : 0;
     const int64_t strides[] = {problem->stride_a, problem->stride_b, problem->stride_c};
     const int64_t to_last_entry = elements && problem->batch > 1 ? (problem->batch - 1) * strides[which] : 0;
-    return (to_last_entry + elements) * precisions[problem->precision].bytes;
+    return (to_last_entry + elements) * operand_precision(problem, which)->bytes;
 }
 
 const char *direct_run(direct *self, const tilemark_problem *problem, tilemark_choice *choice) {
@@ -104,7 +104,7 @@ const char *direct_run(direct *self, const tilemark_problem *problem, tilemark_c
 
     const operation *op = &operations[problem->op];
     void *const arrays[] = {(void *)problem->a, problem->b, problem->c};
-    for (int which = 0; which < op->operands && which < OPERAND_COUNT; which++) {
+    for (int which = 0; which < op->operands && which <= OPERAND_C; which++) {
         const size_t bytes = span_bytes(problem, which);
         if (!reserve(self, &self->copies[which], bytes))
             return "out of memory";
