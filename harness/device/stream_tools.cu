@@ -57,8 +57,10 @@ struct FindChange {
 
     template <class Word>
     __device__ void operator()(const Words<Word> &in, size_t at, size_t index) const {
-        if ((index == OUTSIDE || !ignore_lines) && in.base[at] != in.laid_out(packed, index))
-            atomicMin(found, at * sizeof(Word));
+        if (index != OUTSIDE && ignore_lines)
+            return;
+        if (const unsigned changed = in.base[at] ^ in.laid_out(packed, index))
+            atomicMin(found, at * sizeof(Word) + (__ffs(static_cast<int>(changed)) - 1) / 8);
     }
 };
 

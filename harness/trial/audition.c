@@ -96,3 +96,9 @@ void choose_candidate(trial *self, contender *who) {
     else
         settle_as(self, who, ROW_SKIPPED, "%s", PEER_HAS_NO_KERNEL);
 }
+
+void withdraw_candidate(trial *self, contender *who, const fault *found) {
+    who->outcome = blank_outcome(ROW_SKIPPED);
+    settle_as(self, who, ROW_SKIPPED, "the suggestion that passed at first failed a later call: %s",
+              found->reason.message);
+}

@@ -2,6 +2,7 @@
 #include "checks.h"
 
 #include "answers.h"
+#include "audition.h"
 #include "buffers.h"
 #include "calls.h"
 #include "inputs.h"
@@ -44,7 +45,11 @@ static bool gets_every_check(const contender *who) {
 
 static void check_call(trial *self, contender *who, occasion when) {
     fault found = {0};
-    if (!who->settled && !(when == FIRST_CALL ? first_call_was_right : call_was_right)(self, who, &found))
+    if (who->settled || (when == FIRST_CALL ? first_call_was_right : call_was_right)(self, who, &found))
+        return;
+    if (audition_of(who->call.variant))
+        withdraw_candidate(self, who, &found);
+    else
         hold_inquest(self, who, when, &found);
 }
 

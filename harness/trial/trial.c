@@ -98,12 +98,12 @@ static void prepare(trial *self, const test_case *test) {
 // ---- The contest ----
 
 static void conclude(const trial *self, contender *who) {
-    error fault;
+    error impossible;
     if (rate_outcome(&who->outcome, &self->problem, &self->rig->facts,
-                     self->rig->settings.timing == TIMING_COLD, &fault))
+                     self->rig->settings.timing == TIMING_COLD, &impossible))
         settle(self, who);
     else
-        settle_as(self, who, ROW_WRONG, "%s", fault.message);
+        settle_as(self, who, ROW_WRONG, "%s", impossible.message);
 }
 
 static void compete(trial *self, bool only_first_calls) {

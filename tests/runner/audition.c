@@ -13,6 +13,7 @@ static const struct {
 } kernels[] = {
     {false, true, 0}, {true, false, 0}, {true, true, 30000}, {true, true, 2000}, {true, true, 20000}};
 static int chosen;
+static int calls_to_fault; // Zero for never.
 
 static int list(const tilemark_call *call) { return (int)call->problem->m; }
 
@@ -27,7 +28,8 @@ static const char *run_chosen(const tilemark_call *call, tilemark_choice *choice
     usleep(kernels[chosen].delay_us);
     snprintf(choice->kernel, sizeof choice->kernel, "%d", chosen);
     const char *failure = run_rightly(call, choice);
-    *(float *)call->problem->c += (float)!kernels[chosen].is_right;
+    *(float *)call->problem->c +=
+        (float)(!kernels[chosen].is_right || (calls_to_fault && --calls_to_fault == 0));
     return failure;
 }
 
@@ -64,9 +66,18 @@ static void a_library_with_no_right_suggestion_is_skipped(void **state) {
     assert_outcome(&absent, ROW_SKIPPED, "no kernel");
 }
 
+static void a_suggestion_that_fails_only_later_is_skipped_too(void **state) {
+    (void)state;
+    calls_to_fault = 4;
+    const outcome found = run_library(3, TIMING_NONE);
+    calls_to_fault = 0;
+    assert_outcome(&found, ROW_SKIPPED, "the suggestion that passed at first failed a later call: accuracy");
+}
+
 int run_audition_tests(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_fastest_right_suggestion_is_timed),
                                        cmocka_unit_test(without_timing_the_first_right_one_is_taken),
-                                       cmocka_unit_test(a_library_with_no_right_suggestion_is_skipped)};
+                                       cmocka_unit_test(a_library_with_no_right_suggestion_is_skipped),
+                                       cmocka_unit_test(a_suggestion_that_fails_only_later_is_skipped_too)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
