@@ -66,6 +66,7 @@ typedef struct result {
     result_row *rows;
     size_t row_count;
     const char *name, *started;
+    const char *label; // What its user calls it, such as a commit or a machine; or NULL.
     // The command line, without its outputs: what to run, and how.
     string_list suite_arguments, setting_arguments;
     const char *path;   // Where it was read from or saved to, or NULL.

@@ -165,11 +165,13 @@ static exit_code read_head(const json_source *source, result *into, error *err) 
 
     TRY(check_type(source, root, "row_count", cJSON_IsNumber, err));
     TRY(check_type(source, root, "name", cJSON_IsString, err));
+    TRY(check_type(source, root, "label", cJSON_IsString, err));
     TRY(check_type(source, root, "started", cJSON_IsString, err));
     TRY(check_type(source, root, "command", cJSON_IsObject, err));
 
     into->complete = cJSON_IsTrue(member_of(root, "complete"));
     into->name = json_text(root, "name");
+    into->label = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, "label"));
     into->started = json_text(root, "started");
     into->suite_arguments = json_strings(member_of(root, "command"), "suite");
     into->setting_arguments = json_strings(member_of(root, "command"), "settings");

@@ -74,6 +74,8 @@ static void write_head(FILE *out, const result *from) {
     if (from->complete)
         fprintf(out, "  \"row_count\": %zu,\n", from->row_count);
     write_member(out, "name", adopt_json(cJSON_CreateString(from->name)));
+    if (from->label)
+        write_member(out, "label", adopt_json(cJSON_CreateString(from->label)));
     write_member(out, "started", adopt_json(cJSON_CreateString(from->started)));
     cJSON *command = adopt_json(cJSON_CreateObject());
     json_add_strings(command, "suite", from->suite_arguments);
