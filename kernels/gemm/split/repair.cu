@@ -6,7 +6,6 @@
 #include "gemm/split/guard.cuh"
 #include "gemm/split/tma_product.cuh"
 
-inline int g_knob;
 namespace tilemark::split {
 namespace {
 
@@ -160,7 +159,7 @@ const char *repair(const tilemark_call &call, const Gemm<T> &gemm, const Planes 
     return failure ? failure
                    : launch(call, repair_marked<T>,
                             {grid, tma::THREADS, sizeof(typename OnTensorCores<T>::Shared),
-                             g_knob & 512 ? Start{} : Start::EARLY},
+                             Start::EARLY},
                             sources, gemm, planes);
 }
 

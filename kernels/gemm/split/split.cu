@@ -7,7 +7,6 @@
 
 #include <cstdio>
 
-inline int g_knob;
 namespace tilemark {
 namespace {
 
@@ -35,12 +34,8 @@ Planes lay_out(const Signature &gemm, const tilemark_device &device, Carver &car
     planes.k = gemm.k;
     planes.steps = ceil_div(gemm.k, DEPTH);
     const int groups = (ceil_div(gemm.m, SIDE<T>) + ceil_div(gemm.n, SIDE<T>)) * (SIDE<T> / PACKING_LINES);
-    const int filling = ceil_div((g_knob & 2048   ? 4
-                                  : g_knob & 1024 ? 8
-                                                  : PACKING_BLOCKS_PER_MULTIPROCESSOR) *
-                                     device.multiprocessors,
-                                 groups);
-    const int wanted = std::clamp(filling, g_knob & 2048 ? 4 : MIN_STRETCHES, MAX_STRETCHES);
+    const int filling = ceil_div(PACKING_BLOCKS_PER_MULTIPROCESSOR * device.multiprocessors, groups);
+    const int wanted = std::clamp(filling, MIN_STRETCHES, MAX_STRETCHES);
     planes.stretch_steps = round_up(ceil_div(planes.steps, wanted), 2);
     planes.stretches = ceil_div(planes.steps, planes.stretch_steps);
 
@@ -114,8 +109,8 @@ public:
         for (int entry = 0; !failure && entry < whole.batch; entry++) {
             const Gemm<T> gemm = whole.entry(entry);
             failure = pack(call, gemm, planes);
-            failure = failure || g_knob & 8192 ? failure : multiply(call, gemm, planes);
-            failure = failure || g_knob & (8192 | 4096) ? failure : repair(call, gemm, planes);
+            failure = failure ? failure : multiply(call, gemm, planes);
+            failure = failure ? failure : repair(call, gemm, planes);
         }
         return failure;
     }
