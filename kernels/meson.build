@@ -7,7 +7,7 @@ portable_sources = [
   'core/plan.cu',
   'gemm/tiled/reduction.cu', 'gemm/simt/simt.cu', 'gemm/simt/wide.cu', 'gemm/split/mma.cu', 'gemm/split/split.cu',
   'gemm/tensor/f64.cu', 'gemm/tensor/narrow.cu',
-  'gemm/stream/stream.cu',
+  'gemm/stream/stream.cu', 'gemm/residue/residue.cu', 'gemm/residue/on_mma.cu',
   'trsm/chain/chain.cu', 'trsm/chain/small.cu',
   'select/kernel_set.cu',
   'ladder/ladder.cu', 'ladder/naive.cu', 'ladder/matrixmul.cu',
@@ -15,11 +15,11 @@ portable_sources = [
 ]
 hopper_sources = [
   'gemm/split/pack.cu', 'gemm/split/product.cu', 'gemm/split/repair.cu', 'gemm/split/fused.cu',
-  'gemm/split/tma.cu', 'gemm/wgmma/realign.cu', 'gemm/wgmma/wgmma.cu',
+  'gemm/split/tma.cu', 'gemm/wgmma/realign.cu', 'gemm/wgmma/wgmma.cu', 'gemm/residue/on_wgmma.cu',
 ]
 planning_sources = [
   'core/plan_list.cpp', 'core/signature.cpp', 'core/simplify.cpp',
-  'gemm/fringe/fringe.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
+  'gemm/fringe/fringe.cpp', 'gemm/residue/moduli.cpp', 'gemm/tensor/tensor.cpp', 'gemm/tiled/plan.cpp',
   'gemm/wgmma/plan.cpp', 'gemm/wgmma/schedule.cpp',
   'trsm/chain/plan.cpp', 'trsm/recursive/recursive.cpp',
   'select/cache.cpp', 'select/plans.cpp', 'select/search.cpp', 'select/tuning.cpp', 'select/tuning_file.cpp',

@@ -57,6 +57,11 @@ inline double result_traffic_bytes(const Signature &problem) {
     return (problem.reads_result ? 2 : 1) * result_bytes(problem);
 }
 
+// `auto` promises that a GEMM needs no more workspace than its three matrices and 64 MiB.
+inline double workspace_allowance(const Signature &gemm) {
+    return operand_bytes(gemm) + result_bytes(gemm) + (64 << 20);
+}
+
 // The least that a solve moves: B in and out, and the triangle, in whole cache lines.
 inline double trsm_bytes(const Signature &trsm) {
     const double column_bytes = double{1} * trsm.m * static_cast<int>(FORMATS[trsm.input].bytes);

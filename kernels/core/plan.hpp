@@ -86,6 +86,9 @@ public:
     // A time, quick to work out, that no plan of its series can beat.
     virtual double floor_us(const Signature & /*problem*/, const Planner & /*planner*/) const { return 0; }
 
+    // The multiply-adds in double precision that its own kernels issue.
+    virtual double fp64_operations(const Signature &problem) const;
+
     virtual size_t workspace(const Signature & /*problem*/, Planner & /*planner*/) const { return 0; }
     virtual const char *run(const Problem &problem, const tilemark_call &call, Planner &planner) const = 0;
 

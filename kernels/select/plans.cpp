@@ -2,6 +2,7 @@
 #include "select/plans.hpp"
 
 #include "gemm/fringe/fringe.hpp"
+#include "gemm/residue/residue.hpp"
 #include "gemm/simt/simt.hpp"
 #include "gemm/split/split.hpp"
 #include "gemm/stream/stream.hpp"
@@ -21,7 +22,7 @@ struct Plans {
     Plans() {
         // From the plainest to the fastest, as tables show them.
         for (auto add : {add_simt, add_widened, add_split_mma, add_split_fused, add_split_tma, add_split,
-                         add_tensor, add_stream, add_fringes, add_small_chain, add_chain, add_recursive})
+                         add_tensor, add_residue, add_stream, add_fringes, add_small_chain, add_chain, add_recursive})
             add(list);
 
         // The sooner a search meets a fast plan, the more of the others it can pass over.

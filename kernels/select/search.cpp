@@ -54,9 +54,10 @@ public:
             if (!(family ? series->family == family : worth_trying(*series)) ||
                 !first.has_instructions_on(device))
                 continue;
-            const Choice own = series->fastest(problem, *this, best.time_us);
+            const double waiting_us = slow_fp64_us(*series, problem);
+            const Choice own = series->fastest(problem, *this, best.time_us - waiting_us);
             if (own.plan && (!is_bounded || within_allowance(*own.plan, problem)))
-                best = own;
+                best = {own.plan, own.time_us + waiting_us};
         }
         return best;
     }
@@ -92,6 +93,15 @@ private:
                was_timed(series);
     }
 
+    // The other GPUs have two FP64 lanes in a multiprocessor, which constants from a data-centre chip cannot
+    // tell. This is the time that a series would wait for them, at 2.5 GHz.
+    double slow_fp64_us(const Series &series, const Signature &problem) const {
+        constexpr double OPERATIONS_PER_US = 2 * 2500;
+        const double operations =
+            has_fast_tensor_cores(device) ? 0 : series.plans.front()->fp64_operations(problem);
+        return operations == 0 || was_timed(series) ? 0 : operations * per_multiprocessor / OPERATIONS_PER_US;
+    }
+
     // Whether all that is predicted for it comes from this model of GPU.
     bool was_timed(const Series &series) const {
         if (!tuning || tuning->is_built_in)
@@ -103,10 +113,8 @@ private:
         return true;
     }
 
-    // `auto` promises that a GEMM needs no more workspace than its three matrices and 64 MiB.
     bool within_allowance(const Plan &plan, const Signature &problem) {
-        return static_cast<double>(plan.workspace(problem, *this)) <=
-               operand_bytes(problem) + result_bytes(problem) + (64 << 20);
+        return static_cast<double>(plan.workspace(problem, *this)) <= workspace_allowance(problem);
     }
 
     const Tuning *tuning; // Null where only the model counts.

@@ -27,6 +27,7 @@ FOLDERS = [
     "kernels/gemm/split",
     "kernels/gemm/wgmma",
     "kernels/gemm/tensor",
+    "kernels/gemm/residue",
     "kernels/gemm/fringe",
     "kernels/trsm/chain",
     "kernels/trsm/recursive",

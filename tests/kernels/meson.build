@@ -17,7 +17,7 @@ foreach stem, arguments : {'emulated_hardware': [], 'plans': [], 'simplify': [],
 endforeach
 
 foreach stem, name : {'test_tuned': 'tuned kernels', 'test_guard': 'guard and repair',
-                      'test_solves': 'tuned solves', 'test_best_gemm': 'best GEMM'}
+                      'test_solves': 'tuned solves', 'test_best_gemm': 'best GEMM', 'test_residue': 'residue'}
   program = executable(stem, stem + '.c', dependencies: [direct_dep, cmocka_dep])
   test(name, program, args: 'host', timeout: 300)
   test(name + ' on a GPU', with_gpu, args: [program, 'cuda'], suite: 'gpu', is_parallel: false, timeout: 300)

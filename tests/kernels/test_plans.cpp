@@ -1,6 +1,8 @@
 // The list of plans, the search over it, and the plan cache.
 #include "planning.hpp"
 
+#include "core/cost.hpp"
+
 #include <atomic>
 #include <set>
 #include <thread>
@@ -54,7 +56,9 @@ void every_gpu_has_a_plan_that_takes_each_problem(void ** /*state*/) {
     constexpr tilemark_device GPUS[] = {{TILEMARK_CUDA, 75, 40, 64 << 10, 0},
                                         {TILEMARK_CUDA, 80, 108, 163 << 10, 0},
                                         {TILEMARK_CUDA, 86, 1, 99 << 10, 0},
+                                        {TILEMARK_CUDA, 89, 142, 99 << 10, 0},
                                         H100,
+                                        {TILEMARK_CUDA, 100, 148, 227 << 10, 0},
                                         {TILEMARK_CUDA, 120, 170, 99 << 10, 0}};
     std::mt19937 random(2);
     for (int trial = 0; trial < 20000; trial++) {
@@ -67,6 +71,45 @@ void every_gpu_has_a_plan_that_takes_each_problem(void ** /*state*/) {
             assert_null(part.choice.plan->unavailable(gpu));
             assert_null(part.choice.plan->declines(part.signature, gpu));
         }
+    }
+}
+
+bool runs_residue(const tilemark_device &device, const Signature &problem) {
+    const Decision made = decide_on(device, problem);
+    const auto is_residue = [](const Plan *plan) { return plan->name.rfind("residue.", 0) == 0; };
+    return is_residue(made.plan) ||
+           std::any_of(made.parts.begin(), made.parts.end(),
+                       [&](const PlannedPart &part) { return is_residue(part.choice.plan); });
+}
+
+void fp64_goes_through_residues_where_that_is_faster(void ** /*state*/) {
+    constexpr tilemark_device A100{TILEMARK_CUDA, 80, 108, 163 << 10, 0},
+        L40S{TILEMARK_CUDA, 89, 142, 99 << 10, 0};
+    for (const tilemark_precision input : {TILEMARK_F64, TILEMARK_C64}) {
+        Signature solve = gemm(4096, 4096, 4096, input);
+        solve.op = TILEMARK_TRSM;
+        solve.reads_result = true;
+        assert_true(runs_residue(H100, gemm(8192, 8192, 8192, input)));
+        assert_false(runs_residue(H100, gemm(8192, 8192, 64, input)));
+        assert_false(runs_residue(H100, gemm(256, 256, 256, input)));
+        assert_false(runs_residue(A100, gemm(8192, 8192, 8192, input)));
+        assert_true(runs_residue(L40S, gemm(1024, 1024, 1024, input)));
+        assert_true(runs_residue(L40S, solve));
+        assert_false(runs_residue(L40S, gemm(4096, 1, 4096, input)));
+    }
+}
+
+void residue_works_in_panels_that_fit_the_workspace(void ** /*state*/) {
+    std::mt19937 random(5);
+    for (int trial = 0; trial < 4000; trial++) {
+        const auto side = [&] { return static_cast<int>(1024 + random() % (1024U << random() % 7)); };
+        const Signature problem = gemm(side(), side(), side(), trial % 2 ? TILEMARK_F64 : TILEMARK_C64);
+        const Plan &plan =
+            plan_named(trial % 2 ? "residue.f64.wgmma.256x256x128" : "residue.c64.wgmma.256x256x128");
+        const auto bytes =
+            static_cast<double>(decide(problem, H100, built_in_tuning(), {&plan, nullptr}).workspace_bytes);
+        if (bytes > workspace_allowance(problem))
+            fail_msg("%dx%dx%d takes %.0f bytes", problem.m, problem.n, problem.k, bytes);
     }
 }
 
@@ -152,6 +195,8 @@ int main() {
         cmocka_unit_test(every_constant_names_its_unit),
         cmocka_unit_test(the_search_finds_what_asking_every_kernel_finds),
         cmocka_unit_test(every_gpu_has_a_plan_that_takes_each_problem),
+        cmocka_unit_test(fp64_goes_through_residues_where_that_is_faster),
+        cmocka_unit_test(residue_works_in_panels_that_fit_the_workspace),
         cmocka_unit_test(a_solve_of_any_order_has_few_kinds_of_part),
         cmocka_unit_test(the_longest_k_is_split_within_the_workspace),
         cmocka_unit_test(the_idle_half_of_a_pair_is_paid_for),

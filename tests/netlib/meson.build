@@ -40,4 +40,12 @@ endforeach
 test('netlib-gpu-d-tensor', with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
      args: ['--arch=90', judge.full_path(), testers + 'd', netlib_adapter, 'cuda', 'gemm=tensor'])
 
+foreach type : ['d', 'z']
+  arguments = [testers + type, netlib_adapter]
+  test('netlib-host-@0@-residue'.format(type), judge, suite: 'netlib', timeout: 300,
+       args: [arguments, 'host', 'gemm=residue', '0', '3'])
+  test('netlib-gpu-@0@-residue'.format(type), with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
+       args: [judge.full_path(), arguments, 'cuda', 'gemm=residue'])
+endforeach
+
 test('netlib-refusals', find_program('refusals.sh'), suite: 'netlib', args: [judge.full_path(), judge_arguments])

@@ -2,6 +2,7 @@
 // passes.
 #include "gemm/split/split.hpp"
 
+#include "core/carver.cuh"
 #include "core/cost.hpp"
 #include "gemm/split/planes.cuh"
 
@@ -14,19 +15,6 @@ using namespace split;
 
 constexpr int PACKING_BLOCKS_PER_MULTIPROCESSOR = 16, MAX_STRETCHES = 64;
 constexpr int MIN_STRETCHES = 8; // With fewer, the ranges say too little of which tiles are hopeless.
-
-// Hands out aligned parts of the workspace. With no workspace it only counts.
-struct Carver {
-    char *base;
-    size_t used = 0;
-
-    template <class T>
-    T *take(size_t count) {
-        const size_t start = used;
-        used += round_up<size_t>(count * sizeof(T), 256);
-        return base ? reinterpret_cast<T *>(base + start) : nullptr;
-    }
-};
 
 template <class T>
 Planes lay_out(const Signature &gemm, const tilemark_device &device, Carver &carver) {
@@ -124,9 +112,9 @@ private:
     // must still run such a problem, so the plan does not decline it.
     static constexpr double OVER_BOUND_PENALTY = 1000;
     bool keeps_to_workspace_bound(const Signature &gemm, Planner &planner) const {
-        constexpr double ALLOWANCE = 64 << 20;
-        return static_cast<double>(workspace(gemm, planner)) <=
-               (operand_bytes(gemm) + result_bytes(gemm)) / gemm.batch + ALLOWANCE;
+        Signature entry = gemm;
+        entry.batch = 1;
+        return static_cast<double>(workspace(gemm, planner)) <= workspace_allowance(entry);
     }
 
     DeviceCost cost;

@@ -69,6 +69,17 @@ inline unsigned __float_as_uint(float value) { return emulator::bits_as<unsigned
 inline float __uint_as_float(unsigned bits) { return emulator::bits_as<float>(bits); }
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
+inline unsigned __dp4a(unsigned a, unsigned b, unsigned sum) {
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (a >> shift & 0xff) * (b >> shift & 0xff);
+    return sum;
+}
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
+    unsigned chosen = 0;
+    for (int i = 0; i < 4; i++)
+        chosen |= ((uint64_t{high} << 32 | low) >> 8 * (choices >> 4 * i & 7) & 0xff) << 8 * i;
+    return chosen;
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 // On a GPU these have an overload for each type.
