@@ -16,6 +16,7 @@ portable_sources = [
 hopper_sources = [
   'gemm/split/pack.cu', 'gemm/split/product.cu', 'gemm/split/repair.cu', 'gemm/split/fused.cu',
   'gemm/split/tma.cu', 'gemm/wgmma/realign.cu', 'gemm/wgmma/wgmma.cu', 'gemm/residue/on_wgmma.cu',
+  'trsm/panel/panel.cu',
 ]
 planning_sources = [
   'core/plan_list.cpp', 'core/signature.cpp', 'core/simplify.cpp',

@@ -8,6 +8,7 @@
 #include "gemm/stream/stream.hpp"
 #include "gemm/tensor/tensor.hpp"
 #include "trsm/chain/chain.hpp"
+#include "trsm/panel/panel.hpp"
 #include "trsm/recursive/recursive.hpp"
 
 #include <algorithm>
@@ -22,7 +23,8 @@ struct Plans {
     Plans() {
         // From the plainest to the fastest, as tables show them.
         for (auto add : {add_simt, add_widened, add_split_mma, add_split_fused, add_split_tma, add_split,
-                         add_tensor, add_residue, add_stream, add_fringes, add_small_chain, add_chain, add_recursive})
+                         add_tensor, add_residue, add_stream, add_fringes, add_small_chain, add_chain,
+                         add_tensor_chain, add_recursive})
             add(list);
 
         // The sooner a search meets a fast plan, the more of the others it can pass over.

@@ -30,6 +30,7 @@ FOLDERS = [
     "kernels/gemm/residue",
     "kernels/gemm/fringe",
     "kernels/trsm/chain",
+    "kernels/trsm/panel",
     "kernels/trsm/recursive",
     "kernels/select",
     "library",

@@ -43,6 +43,12 @@ static void solve(const char *name, const tilemark_problem *problem) {
     direct variant;
     tilemark_choice choice;
     assert_null(direct_open(&variant, name, TILEMARK_TRSM, gpu));
+    if (gpu == DIRECT_HOST && strcmp(name, "chain.tensor") == 0) {
+        variant.device.architecture = 90;
+        variant.device.shared_bytes = 227 << 10;
+    }
+    if (strcmp(name, "chain.tensor") == 0 && variant.device.architecture != 90)
+        skip();
     assert_null(direct_run(&variant, problem, &choice));
     direct_close(&variant);
 }
@@ -69,13 +75,38 @@ static void expect_exact_with_pivot(const char *name, tilemark_precision named, 
     free(problem.b);
 }
 
+static void expect_exact_with_any_pivot(const char *name, tilemark_precision named) {
+    const number_format *format = precisions[named].stored;
+    const int least = format->min_exponent, most = format->max_exponent - 1;
+    const int exponents[] = {least - 14, least, least + 2, most - 3, most};
+    for (size_t j = 0; j < sizeof exponents / sizeof *exponents; j++)
+        expect_exact_with_pivot(name, named, exponents[j]);
+}
+
 static void pivots_of_any_size_are_divided_by(void **name) {
-    for (int i = 0; i < PRECISION_COUNT; i++) {
-        const number_format *format = precisions[SOLVED_IN[i]].stored;
-        const int least = format->min_exponent, most = format->max_exponent - 1;
-        const int exponents[] = {least - 14, least, least + 2, most - 3, most};
-        for (size_t j = 0; j < sizeof exponents / sizeof *exponents; j++)
-            expect_exact_with_pivot(*name, SOLVED_IN[i], exponents[j]);
+    for (int i = 0; i < PRECISION_COUNT; i++)
+        expect_exact_with_any_pivot(*name, SOLVED_IN[i]);
+}
+
+static void f32_pivots_of_any_size_are_divided_by(void **name) {
+    expect_exact_with_any_pivot(*name, TILEMARK_F32);
+}
+
+// The last row takes a share of the first, five links above. Tensor cores' pieces overflow beyond 2^91.
+static void values_of_any_size_reach_the_links_below(void **name) {
+    enum { ORDER = 170 };
+    const int exponents[][2] = {{100, 0}, {0, 100}, {110, -110}, {-120, 120}, {50, 50}, {-130, 0}, {0, -130}};
+    for (size_t i = 0; i < sizeof exponents / sizeof *exponents; i++) {
+        tilemark_problem problem = zero_problem(TILEMARK_F32, ORDER);
+        float *a = (float *)problem.a, *b = problem.b;
+        problem.diag = TILEMARK_UNIT;
+        b[0] = ldexpf(0x1.002p0F, exponents[i][0]);
+        a[ORDER - 1] = ldexpf(-1.5F, exponents[i][1]);
+        const float expected = -a[ORDER - 1] * b[0];
+        solve(*name, &problem);
+        if (b[ORDER - 1] != expected || b[ORDER - 2] != 0)
+            fail_msg("2^%d times 2^%d: %a, not %a", exponents[i][0], exponents[i][1], b[ORDER - 1], expected);
+        free(problem.b);
     }
 }
 
@@ -115,6 +146,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         ON(pivots_of_any_size_are_divided_by, "chain"),
         ON(pivots_of_any_size_are_divided_by, "chain.small"),
+        ON(f32_pivots_of_any_size_are_divided_by, "chain.tensor"),
+        ON(values_of_any_size_reach_the_links_below, "chain.tensor"),
         ON(a_nan_of_all_ones_does_not_hang_a_solve, "chain"),
         ON(a_double_whose_low_word_is_all_ones_is_handed_over_whole, "chain"),
     };

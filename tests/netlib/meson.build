@@ -20,9 +20,9 @@ foreach name, variant : {'classic.auto': 'classic.auto',
 endforeach
 
 # These decline on any GPU but Hopper.
-foreach variant : ['split', 'split.fused', 'split.tma']
+foreach variant, op : {'split': 'gemm', 'split.fused': 'gemm', 'split.tma': 'gemm', 'chain.tensor': 'trsm'}
   test('netlib-gpu-' + variant, with_gpu, suite: ['gpu', 'netlib'], is_parallel: false, timeout: 300,
-       args: ['--arch=90', judge.full_path(), judge_arguments, 'cuda', 'gemm=' + variant])
+       args: ['--arch=90', judge.full_path(), judge_arguments, 'cuda', op + '=' + variant])
 endforeach
 
 # The other three types. The emulator is slower at them, so it gets fewer sizes.

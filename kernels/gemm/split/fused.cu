@@ -5,10 +5,10 @@
 // their own registers and multiply; the instruction's rows are C's columns.
 #include "core/quad_reader.cuh"
 #include "core/ring.cuh"
+#include "core/three_products.cuh"
 #include "gemm/split/nan_lines.cuh"
 #include "gemm/split/old_results.cuh"
 #include "gemm/split/split.hpp"
-#include "gemm/split/tf32.cuh"
 #include "gemm/tiled/kernel.cuh"
 
 namespace tilemark {
@@ -29,9 +29,7 @@ struct FusedShape {
     static_assert(ROWS % 16 == 0 && STAGES % TEAMS == 0);
 
     // Lane 4g + t reads k = 16 half + 4t + i, which the instruction takes as place t of chunk 4 half + i.
-    struct Stage {
-        float high[DEPTH / 4][ROWS][4], low[DEPTH / 4][ROWS][4];
-    };
+    using Stage = PieceTile<ROWS>;
     using Exact = TileShape<float, Size<32, COLUMNS, 8>, Size<32, 16, 8>, 3, 1, LiveThreads>;
     static_assert(Exact::THREADS == CONSUMER_THREADS);
 
@@ -82,26 +80,6 @@ __device__ __forceinline__ void fill_stages(const Gemm<float> &gemm, bool read_o
 
 using ColumnReader = QuadReader<2, 8, 2, 16>;
 
-// The small cross terms go first, while the sum is still small enough to keep their bits.
-template <class Shape>
-__device__ __forceinline__ void start_products(const typename Shape::Stage &stage,
-                                               const Pieces<4> (&b)[DEPTH / 8],
-                                               float (&part)[Shape::ROWS / 2]) {
-    constexpr int CHUNK_BYTES = sizeof stage.high[0], LOW = sizeof stage.high;
-    const SharedOperand a(&stage, CHUNK_BYTES);
-    pin_registers(part);
-    wgmma_fence();
-#pragma unroll
-    for (int i = 0; i < DEPTH / 8; i++) {
-        wgmma_tf32<Shape::ROWS>(part, b[i].low, a + 2 * i * CHUNK_BYTES, i != 0);
-        wgmma_tf32<Shape::ROWS>(part, b[i].high, a + (LOW + 2 * i * CHUNK_BYTES), true);
-    }
-#pragma unroll
-    for (int i = 0; i < DEPTH / 8; i++)
-        wgmma_tf32<Shape::ROWS>(part, b[i].high, a + 2 * i * CHUNK_BYTES, true);
-    wgmma_commit();
-}
-
 __device__ __forceinline__ void split_columns(const ColumnReader::Values &values, Pieces<4> (&b)[DEPTH / 8]) {
 #pragma unroll
     for (int chunk = 0; chunk < DEPTH / 4; chunk++)
@@ -141,7 +119,7 @@ __device__ __forceinline__ void sum_tile(const Gemm<float> &gemm, ColumnReader r
                 reader.read(ahead[i], DEPTH);
             ring.wait_until_filled();
             shared.turns[own].wait((first + i + 1 - own) % 2);
-            start_products<Shape>(shared.stages[ring.stage()], b, part);
+            start_three_products(b, shared.stages[ring.stage()], part);
             if (threadIdx.x % 32 == 0)
                 shared.turns[1 - own].arrive();
             wgmma_wait<0>();

@@ -1,6 +1,6 @@
 // `split.mma`: FP32 GEMM as three TF32 products, split in registers. One launch, on sm_80 and later.
+#include "core/tf32.cuh"
 #include "gemm/split/split.hpp"
-#include "gemm/split/tf32.cuh"
 #include "gemm/tiled/kernel.cuh"
 
 namespace tilemark {

@@ -158,8 +158,7 @@ const char *repair(const tilemark_call &call, const Gemm<T> &gemm, const Planes 
     const char *failure = sources.describe(gemm, SIDE<T>, SIDE<T>);
     return failure ? failure
                    : launch(call, repair_marked<T>,
-                            {grid, tma::THREADS, sizeof(typename OnTensorCores<T>::Shared),
-                             Start::EARLY},
+                            {grid, tma::THREADS, sizeof(typename OnTensorCores<T>::Shared), Start::EARLY},
                             sources, gemm, planes);
 }
 

@@ -7,9 +7,9 @@
 #pragma once
 
 #include "core/ring.cuh"
+#include "core/three_products.cuh"
 #include "gemm/split/old_results.cuh"
 #include "gemm/split/raw_tile.cuh"
-#include "gemm/split/tf32.cuh"
 
 namespace tilemark::split::tma {
 
@@ -55,9 +55,7 @@ struct TmaShape {
         RawTile<T, N> b;
     };
     // Place t of chunk 2i + e holds k = 8i + 2t + e. Any order of k will do, since B takes the same one.
-    struct Stage {
-        Vector<4> high[DEPTH / 4][ROWS], low[DEPTH / 4][ROWS];
-    };
+    using Stage = PieceTile<ROWS>;
     static constexpr int STAGES = ROWS > 96 ? 2 : 3;
     static constexpr int RAW_STAGES = least<int>(((216 << 10) - STAGES * sizeof(Stage)) / sizeof(Raw), 8);
 

@@ -43,7 +43,7 @@ public:
             raw_ring.report_drained();
             raw_ring.advance();
             ring.wait_until_filled();
-            start_products(b, part);
+            start_three_products(b, shared.stages[__shfl_sync(WHOLE_WARP, ring.stage(), 0)], part);
             if (left > 1)
                 read_columns(sources, next);
             wgmma_wait<0>();
@@ -89,24 +89,6 @@ private:
             pin_registers(b[i].high);
             pin_registers(b[i].low);
         }
-    }
-
-    // The small cross terms go first, while the sum is still small enough to keep their bits.
-    __device__ __forceinline__ void start_products(const Pieces<4> (&b)[DEPTH / 8], Sums &part) {
-        const typename Shape::Stage &stage = shared.stages[__shfl_sync(WHOLE_WARP, ring.stage(), 0)];
-        constexpr int CHUNK_BYTES = sizeof stage.high[0], LOW = sizeof stage.high;
-        const SharedOperand a(&stage, CHUNK_BYTES);
-        pin_registers(part);
-        wgmma_fence();
-#pragma unroll
-        for (int i = 0; i < DEPTH / 8; i++) {
-            wgmma_tf32<Shape::ROWS>(part, b[i].low, a + 2 * i * CHUNK_BYTES, i != 0);
-            wgmma_tf32<Shape::ROWS>(part, b[i].high, a + (LOW + 2 * i * CHUNK_BYTES), true);
-        }
-#pragma unroll
-        for (int i = 0; i < DEPTH / 8; i++)
-            wgmma_tf32<Shape::ROWS>(part, b[i].high, a + 2 * i * CHUNK_BYTES, true);
-        wgmma_commit();
     }
 
     typename Shape::Shared &shared;

@@ -3,6 +3,8 @@
 
 #include "tma.cuh"
 
+#include <algorithm>
+
 namespace emulator {
 
 // A quarter of a step of an operand.
@@ -37,6 +39,12 @@ template <class T, class Sum>
         float rows[2][DEPTH];
         for (int i = 0; i < 2 * DEPTH; i++)
             rows[i / DEPTH][i % DEPTH] = a(row + i / DEPTH * 8, i % DEPTH);
+        // Rows past an operand's edge are zeros, and among integers those add nothing.
+        const auto is_zero = [](const float(&values)[DEPTH]) {
+            return std::all_of(values, values + DEPTH, [](float value) { return value == 0; });
+        };
+        if (std::is_integral_v<Sum> && accumulate && is_zero(rows[0]) && is_zero(rows[1]))
+            return;
         tilemark::add_products(d, lines, rows, b, accumulate, keep_as_wgmma<T, Sum>);
     });
 }
