@@ -32,7 +32,7 @@ runner_dep = declare_dependency(link_with: runner_library, include_directories: 
 
 harness_sources = files(
   'support/figures.c', 'support/files.c', 'support/globs.c', 'support/json.c', 'support/json_members.c', 'support/lookup.c',
-  'support/memory.c', 'support/text.c', 'support/xml.c',
+  'support/memory.c', 'support/paths.c', 'support/text.c', 'support/wrap.c', 'support/xml.c',
   'config/builtin.c', 'config/cover.c', 'config/covering_array.c', 'config/grid.c', 'config/keys.c',
   'config/lineup.c', 'config/resolve.c', 'config/shipped.c', 'config/suite.c', 'config/thresholds.c', 'config/values.c',
   'import/bench.c', 'import/cublas_log.c', 'import/cublaslt_log.c', 'import/draft.c', 'import/import.c',
@@ -40,10 +40,14 @@ harness_sources = files(
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
   'results/write.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/digest.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
+  'judge/names.c', 'judge/pool.c', 'judge/suites.c',
   'tuner/fit.c', 'tuner/regret.c', 'tuner/shortlist.c', 'tuner/timings.c',
+  'charts/bars.c', 'charts/canvas.c', 'charts/choice.c', 'charts/marks.c',
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/html.c', 'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/report.c',
+  'output/columns.c', 'output/comparison_data.c', 'output/conclusion_view.c', 'output/measures.c', 'output/page.c',
+  'output/page_assets.c',
   'output/program_view.c', 'output/result_view.c', 'output/sweep_view.c', 'output/verdict_view.c',
 )
 command_sources = files(

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+#define TEST_RATIO_NOTE                                                                                      \
+    "The test ratio is the largest error in an answer, measured in roundings: lower is more accurate."
+
 typedef enum chart_style { CHART_LINES, CHART_DOTS, CHART_BARS } chart_style;
 
 // A bar's length is x, and y is the index of its category.
@@ -35,6 +38,7 @@ typedef struct chart_axis {
 typedef struct chart {
     const char *id; // Such as "speedup/gemm/f32".
     const char *family, *title, *subtitle;
+    const char *note; // What its terms mean, or NULL.
     chart_style style;
     chart_axis x, y;
     string_list categories; // Bars are ratios, one group for each of these.
@@ -53,8 +57,9 @@ typedef struct chart_list {
     size_t count;
 } chart_list;
 
-// A chart has more than the usual number of series only for variants that win a case or come from a plug-in.
-enum { USUAL_SERIES = 8, MOST_VARIANTS = 24, MOST_PEERS = 4 };
+// A chart has more than the usual number of series only for variants that changed, win a case or come from
+// a plug-in.
+enum { USUAL_SERIES = 8, MOST_VARIANTS = 24, USUAL_PEERS = 4 };
 
 // Every chart for which the results have data: each kind, for each operation and precision. If `pooled`,
 // different suites from one device, method and commit are drawn as one result.
@@ -65,3 +70,5 @@ string_list all_chart_ids(void);
 
 // A whole <svg> element that needs no style sheet.
 void draw_chart(FILE *out, const chart *drawn);
+// The same for a phone, with the class "narrow".
+void draw_narrow_chart(FILE *out, const chart *drawn);

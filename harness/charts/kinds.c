@@ -1,6 +1,6 @@
 // The table of chart kinds, and what each plots.
+#include "choice.h"
 #include "config/keys.h"
-#include "family.h"
 #include "precision.h"
 #include "results/query.h"
 #include "roofline.h"
@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Beyond these a chart is no longer readable.
-enum { MOST_BARS = 72, MOST_POINTS = 1000 };
+// Beyond this a chart is no longer readable.
+enum { MOST_POINTS = 1000 };
 
 // A ragged size is set against a multiple of a power of two in this range that lies within this share of it.
 enum { WIDEST_TILE = 128, NARROWEST_TILE = 16 };
@@ -23,7 +23,6 @@ static const double smallest_ratio_drawn = 0.01;
 // ---- Where a row goes. A coordinate that is NaN leaves it out. ----
 
 typedef struct sample {
-    const family *of;
     const track *line;
     const result_row *row;
     const char *line_keys; // Of the cases that a chart of lines joins.
@@ -31,14 +30,8 @@ typedef struct sample {
 
 static point place_speedup(const sample *at) { return (point){.x = at->row->peer ? NAN : at->row->speedup}; }
 
-// Against the same variant in the earliest result that has it.
 static point place_between_results(const sample *at) {
-    const track *first = at->line;
-    for (size_t i = 0; i < at->of->count; i++)
-        if (at->of->items[i]->from < first->from &&
-            strcmp(at->of->items[i]->items[0]->variant, at->row->variant) == 0)
-            first = at->of->items[i];
-    const result_row *before = first == at->line ? NULL : lookup_find(&first->by_case, at->row->test->id);
+    const result_row *before = lookup_find(&at->line->base->by_case, at->row->test->id);
     return (point){.x = before ? before->outcome.time_us / at->row->outcome.time_us : NAN};
 }
 
@@ -125,6 +118,14 @@ static void name_peer(const family *of, chart *made) {
     made->title = format("%s %s", made->title, ran_on_host(of->items[0]->from) ? "OpenBLAS" : "cuBLAS");
 }
 
+static void name_bases(const family *of, chart *made) {
+    string_list bases = {0};
+    for (size_t i = 0; i < of->compared.count; i++)
+        if (!contains(bases, of->compared.items[i]->base->source))
+            APPEND(bases, of->compared.items[i]->base->source);
+    made->title = format("%s %s", made->title, join(bases, " or else "));
+}
+
 // ---- The table ----
 
 // clang-format off
@@ -134,15 +135,17 @@ static const struct chart_kind {
     point (*place)(const sample *at);
     chart_axis x, y;
     void (*annotate)(const family *of, chart *made); // May be NULL.
+    bool is_between_results;
+    const char *note;
 } kinds[] = {
     {"size", "throughput against size", CHART_LINES, place_by_size,
      .x = {"size of the square problem", 2}, .y = {"GFLOPS", 0}},
     {"speedup", "speed-up over", CHART_BARS, place_speedup,
      .x = {"speed-up", 0}, .annotate = name_peer},
-    {"devices", "speed over the first result", CHART_BARS, place_between_results,
-     .x = {"ratio of speeds", 0}},
+    {"devices", "speed over", CHART_BARS, place_between_results,
+     .x = {"ratio of speeds", 0}, .annotate = name_bases, .is_between_results = true},
     {"error", "speed against error", CHART_DOTS, place_by_error,
-     .x = {"test ratio (lower is more accurate)", 10}, .y = {"GFLOPS", 10}},
+     .x = {"test ratio (lower is more accurate)", 10}, .y = {"GFLOPS", 10}, .note = TEST_RATIO_NOTE},
     {"roofline", "roofline", CHART_DOTS, place_on_roofline,
      .x = {"flops per byte of operands", 10}, .y = {"GFLOPS", 10}, .annotate = add_roofs},
     {"ragged", "the cost of ragged sizes", CHART_BARS, place_ragged,
@@ -153,30 +156,6 @@ static const struct chart_kind {
 static int by_x(const void *left, const void *right) {
     const point *a = left, *b = right;
     return (a->x > b->x) - (a->x < b->x);
-}
-
-// Gives each bar its category, and drops those of the cases that do not fit.
-static void group_bars(chart *made) {
-    size_t most = MOST_BARS / made->all_series.count;
-    bool dropped = false;
-    FOR_EACH_ITEM (series, bars, made->all_series) {
-        size_t kept = 0;
-        for (size_t i = 0; i < bars->count; i++) {
-            size_t at = 0;
-            while (at < made->categories.count &&
-                   strcmp(made->categories.items[at], bars->items[i].label) != 0)
-                at++;
-            if (at == made->categories.count && at < most)
-                APPEND(made->categories, bars->items[i].label);
-            bars->items[i].y = (double)at;
-            if (at < most)
-                bars->items[kept++] = bars->items[i];
-        }
-        dropped = dropped || kept < bars->count;
-        bars->count = kept;
-    }
-    if (dropped)
-        made->subtitle = format("%s; only %zu cases shown", made->subtitle, most);
 }
 
 static series make_series(const struct chart_kind *kind, sample at) {
@@ -190,7 +169,7 @@ static series make_series(const struct chart_kind *kind, sample at) {
     }
     if (all.count && kind->style == CHART_LINES)
         qsort(all.items, all.count, sizeof(point), by_x);
-    size_t stride = all.count / MOST_POINTS + 1;
+    size_t stride = kind->style == CHART_BARS ? 1 : all.count / MOST_POINTS + 1;
     all.count = (all.count + stride - 1) / stride;
     for (size_t i = 0; i < all.count; i++)
         all.items[i] = all.items[i * stride];
@@ -202,15 +181,18 @@ static chart make_chart(const struct chart_kind *kind, const family *of) {
                   .title = format("%s: %s", of->name, kind->title),
                   .family = of->name,
                   .subtitle = of->where,
+                  .note = kind->note,
                   .style = kind->style,
                   .x = kind->x,
                   .y = kind->y};
     const char *line_keys = kind->style == CHART_LINES ? keys_of_longest_line(of) : "";
     if (*line_keys)
         made.subtitle = format("%s; %s", made.subtitle, join(split(line_keys + 1, "/"), ", "));
+    const track_list tracks =
+        kind->is_between_results ? of->compared : (track_list){of->items, of->count, of->left_out};
     size_t longest = 0;
-    for (size_t i = 0; i < of->count; i++) {
-        series drawn = make_series(kind, (sample){.of = of, .line = of->items[i], .line_keys = line_keys});
+    for (size_t i = 0; i < tracks.count; i++) {
+        series drawn = make_series(kind, (sample){.line = tracks.items[i], .line_keys = line_keys});
         if (drawn.count)
             APPEND(made.all_series, drawn);
         longest = drawn.count > longest ? drawn.count : longest;
@@ -218,12 +200,15 @@ static chart make_chart(const struct chart_kind *kind, const family *of) {
     if (kind->style == CHART_LINES && longest < 2)
         made.all_series.count = 0;
     if (kind->style == CHART_BARS && longest)
-        group_bars(&made);
+        choose_bars(&made, kind->is_between_results);
     if (kind->annotate)
         kind->annotate(of, &made);
-    if (of->left_out)
-        made.subtitle = format("%s; %zu of %zu series: winners, plug-ins, then the fastest", made.subtitle,
-                               of->count, of->count + of->left_out);
+    if (tracks.left_out)
+        made.subtitle =
+            format("%s; %zu of %zu series: %s", made.subtitle, tracks.count, tracks.count + tracks.left_out,
+                   kind->is_between_results ? "those that changed most"
+                   : of->compared.count     ? "those that changed most, winners, plug-ins, then the fastest"
+                                            : "winners, plug-ins, then the fastest");
     return made;
 }
 

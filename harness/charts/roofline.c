@@ -38,15 +38,33 @@ double flops_per_byte(const tilemark_problem *problem) {
     return problem_flops(problem) / (problem_bytes_read(&working) + problem_bytes_written(&working));
 }
 
+// In GFLOPS, or NaN if the unit is of no use to the precision or its peak is not known.
+static double unit_peak(const result *on, size_t unit, const tilemark_problem *problem) {
+    const double peak = json_number(json_member(on->device, "peak_gflops"), units[unit].key);
+    return peak > 0 && units[unit].serves(&precisions[problem->precision])
+               ? peak / units[unit].products_per_flop
+               : NAN;
+}
+
+roof_shares shares_reached(const result *on, const result_row *row) {
+    const tilemark_problem *problem = &row->test->problem;
+    const double bytes = problem_bytes_read(problem) + problem_bytes_written(problem);
+    roof_shares reached = {bytes / row->outcome.time_us / 1e3 / json_number(on->device, "memory_gb_per_s"),
+                           row->outcome.percent_of_peak / 100};
+    // A row that does not say which unit it ran on is held to the fastest. When alpha is zero it used none.
+    for (size_t i = 0; isnan(row->outcome.percent_of_peak) && i < COUNT_OF(units); i++)
+        reached.arithmetic = fmin(reached.arithmetic, (is_zero(problem->alpha) ? 0 : row->outcome.gflops) /
+                                                          unit_peak(on, i, problem));
+    return reached;
+}
+
 // Returns the device's bandwidth in GB/s, or NaN if it has no known roof.
 static double add_device_roofs(const track *line, chart *made) {
-    const precision *type = &precisions[line->items[0]->test->problem.precision];
     size_t before = made->roofs.count;
     double bandwidth = json_number(line->from->device, "memory_gb_per_s");
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        double peak = json_number(json_member(line->from->device, "peak_gflops"), units[i].key) /
-                      units[i].products_per_flop;
-        if (isnormal(bandwidth * peak) && bandwidth > 0 && peak > 0 && units[i].serves(type))
+        double peak = unit_peak(line->from, i, &line->items[0]->test->problem);
+        if (isnormal(bandwidth * peak) && bandwidth > 0)
             APPEND(made->roofs, (roof){format("%s: %s TFLOPS", units[i].name, figure(peak / 1e3, 2)),
                                        bandwidth, peak, before > 0});
     }

@@ -7,6 +7,9 @@
 // Everything that the command line names for reading, which no output may overwrite.
 string_list input_paths(const options *given);
 
+// Replaces each folder by the results in it, and fails on one that has none.
+exit_code expand_folders(string_list *paths, error *err);
+
 exit_code read_results(string_list paths, result **results, error *err);
 // Fails on the first result that contradicts itself.
 exit_code refuse_damage(const result *results, size_t count, error *err);

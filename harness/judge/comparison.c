@@ -1,15 +1,15 @@
 // Several results joined on case and variant.
 #include "comparison.h"
 
+#include "names.h"
 #include "results/query.h"
-#include "support/json.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 #include <math.h>
-#include <string.h>
 
 comparison join_results(const result *results, size_t count) {
-    comparison joined = {.results = results, .result_count = count};
+    comparison joined = {.results = results, .result_count = count, .names = result_names(results, count)};
     lookup by_key = {0};
     for (size_t i = 0; i < count; i++)
         FOR_EACH_ROW(row, &results[i]) {
@@ -37,21 +37,57 @@ double speed_ratio(const joined_row *row, size_t result_index) {
     return first->outcome.time_us / other->outcome.time_us;
 }
 
-static const char *commit_of(const result *of) { return json_text(of->software, "commit"); }
-static const char *path_of(const result *of) { return of->path ? of->path : ""; }
-
-static bool all_differ(const result *results, size_t count, const char *(*name)(const result *)) {
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < i; j++)
-            if (strcmp(name(&results[i]), name(&results[j])) == 0)
-                return false;
+bool timed_in_all_results(const comparison *of, const joined_row *row) {
+    for (size_t i = 0; i < of->result_count; i++)
+        if (isnan(speed_ratio(row, i)))
+            return false;
     return true;
 }
 
-const char *result_label(const result *results, size_t count, size_t index) {
-    const char *(*const names[])(const result *) = {device_name, commit_of, path_of};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (all_differ(results, count, names[i]))
-            return names[i](&results[index]);
-    return format("%s (%zu)", path_of(&results[index]), index + 1);
+double largest_change(const comparison *of, const joined_row *row) {
+    double largest = 0;
+    for (size_t i = 1; i < of->result_count; i++)
+        largest = fmax(largest, fabs(log(speed_ratio(row, i))));
+    return largest;
+}
+
+static void add_ratios(family_mean_list *means, lookup *by_key, const comparison *joined,
+                       const joined_row *row, const char *variant) {
+    const char *family = family_of(row->any->test);
+    void **slot = lookup_slot(by_key, row_key(family, variant));
+    if (!*slot)
+        APPEND(*means,
+               *slot = allocate(1, sizeof(family_mean) + joined->result_count * sizeof(geometric_mean)));
+    family_mean *of = *slot;
+    of->family = family;
+    of->variant = variant;
+    of->rank = family_rank(row->any->test);
+    for (size_t i = 0; i < joined->result_count; i++)
+        mean_add(&of->ratios[i], speed_ratio(row, i));
+}
+
+family_mean_list family_means(const comparison *joined) {
+    family_mean_list means = {0}, ordered = {0};
+    lookup by_key = {0};
+    FOR_EACH_ITEM (const joined_row, row, *joined)
+        if (timed_in_all_results(joined, row)) {
+            add_ratios(&means, &by_key, joined, row, "(all)");
+            add_ratios(&means, &by_key, joined, row, row->any->variant);
+        }
+    for (int rank = 0; rank < family_count(); rank++)
+        for (size_t i = 0; i < means.count; i++)
+            if (means.items[i]->rank == rank)
+                APPEND(ordered, means.items[i]);
+    return ordered;
+}
+
+string_list condition_differences(const comparison *joined, const char *const *names) {
+    string_list all = {0};
+    for (size_t i = 1; i < joined->result_count; i++) {
+        string_list found = differences(joined->results[0].method, joined->results[i].method);
+        append_all(&found, differences(joined->results[0].software, joined->results[i].software));
+        for (size_t j = 0; j < found.count; j++)
+            APPEND(all, printable(format("%s and %s differ in %s", names[0], names[i], found.items[j])));
+    }
+    return all;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "result.h"
+#include "support/statistics.h"
 
 typedef struct joined_row {
     const result_row *any;   // For the case and the variant.
@@ -11,6 +12,7 @@ typedef struct joined_row {
 typedef struct comparison {
     const result *results;
     size_t result_count;
+    const char **names; // Of the results.
     joined_row *items;
     size_t count;
 } comparison;
@@ -19,9 +21,28 @@ typedef struct comparison {
 comparison join_results(const result *results, size_t count);
 
 bool in_all_results(const comparison *of, const joined_row *row);
+bool timed_in_all_results(const comparison *of, const joined_row *row);
 
 // How many times faster the row is in that result than in the first, or NaN.
 double speed_ratio(const joined_row *row, size_t result_index);
 
-// A short name that tells the result from the others: its device, or else its commit, or else its file.
-const char *result_label(const result *results, size_t count, size_t index);
+// The size of the logarithm of the row's most extreme speed ratio, or zero if it has none.
+double largest_change(const comparison *of, const joined_row *row);
+
+// One variant's speed ratios in an operation and precision, or those of "(all)".
+typedef struct family_mean {
+    const char *family, *variant;
+    int rank;
+    geometric_mean ratios[]; // One for each result.
+} family_mean;
+
+typedef struct family_mean_list {
+    family_mean **items;
+    size_t count;
+} family_mean_list;
+
+// Over the rows that were timed in every result, so that all the means cover the same cases.
+family_mean_list family_means(const comparison *joined);
+
+// How each result's method and software differ from the first's, calling the results by those names.
+string_list condition_differences(const comparison *joined, const char *const *names);

@@ -2,9 +2,14 @@
 #include "document.h"
 
 #include "support/memory.h"
+#include "support/paths.h"
+
+static const char *as_shown(const document *page, const char *text) {
+    return page->hides_paths ? without_absolute_paths(text) : text;
+}
 
 void add_passage(document *page, passage_kind kind, const char *text) {
-    APPEND(*page, (passage){.kind = kind, .text = printable(text)});
+    APPEND(*page, (passage){.kind = kind, .text = as_shown(page, printable(text))});
 }
 
 void add_cell(table *grid, const char *text) { APPEND(grid->cells, printable(text)); }
@@ -20,7 +25,7 @@ void add_table(document *page, table grid) {
             APPEND(kept.titles, printable(grid.titles.items[i]));
     for (size_t i = 0; i < grid.cells.count; i++)
         if (used[i % width])
-            APPEND(kept.cells, grid.cells.items[i]);
+            APPEND(kept.cells, as_shown(page, grid.cells.items[i]));
     if (kept.cells.count)
         APPEND(*page, (passage){.kind = PASSAGE_TABLE, .grid = kept});
 }

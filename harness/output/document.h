@@ -27,6 +27,8 @@ typedef struct passage {
 typedef struct document {
     passage *items;
     size_t count;
+    bool fits_terminal; // Its text wraps, and its tables are fitted or cut, at 120 columns.
+    bool hides_paths;   // Absolute paths are cut short as they are added, since it is to be sent on.
 } document;
 
 // These two make the text printable.

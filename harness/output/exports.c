@@ -1,6 +1,7 @@
 // Timed rows in the formats of other benchmark tools.
 #include "report.h"
 
+#include "judge/names.h"
 #include "results/query.h"
 #include "results/write.h"
 #include "support/figures.h"
@@ -52,7 +53,7 @@ static void write_array(FILE *out, const report *from,
     size_t written = 0;
     fputc('[', out);
     for (size_t i = 0; i < from->count; i++) {
-        const char *label = result_label(from->results, from->count, i);
+        const char *label = exported_name(from->results, from->count, i);
         FOR_EACH_ROW(row, &from->results[i]) {
             if (row_timed(row))
                 write_row(out, benchmark_name(from, label, row), row, &written);

@@ -89,7 +89,7 @@ exit_code probe_outputs(const output_paths *paths, string_list inputs, error *er
 }
 
 exit_code find_chart(report *in, const char *name, error *err) {
-    chart_list charts = make_charts(in->results, in->count, in->subject == ABOUT_RESULTS);
+    chart_list charts = make_charts(in->results, in->count, in->subject != ABOUT_COMPARISON);
     string_list ids = {0};
     for (size_t i = 0; i < charts.count; i++) {
         in->chart = &charts.items[i];

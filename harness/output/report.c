@@ -1,10 +1,15 @@
 // A report's subject as data.
 #include "report.h"
 
+#include "judge/suites.h"
+
 cJSON *subject_json(const report *from) {
     if (from->subject == ABOUT_COMPARISON) {
         comparison joined = join_results(from->results, from->count);
         return comparison_json(&joined);
     }
-    return from->subject == ABOUT_VERDICT ? verdict_json(from->verdicts) : NULL;
+    if (from->subject != ABOUT_VERDICT)
+        return NULL;
+    const verdict all = joint_verdict(from->results, from->verdicts, from->count);
+    return verdict_json(&all);
 }

@@ -26,10 +26,18 @@ void view_verdict(document *page, const result *run, const verdict *found);
 // All four, with a notice first and last if no GPU was used.
 void view_result(document *page, const result *run, const verdict *found);
 
-// The results, how they differ, and geometric means of their ratios.
-void view_comparison_summary(document *page, const comparison *joined);
-// A line for each row that ran in more than one result, and a list of what is not in all.
-void view_comparison_rows(document *page, const comparison *joined);
+// "H200 against H100".
+const char *comparison_title(const comparison *joined);
+// Which is faster and by how much, in a sentence or two; what casts doubt on that; and the table behind it.
+void view_conclusion(document *page, const comparison *joined);
+// The results, and how their methods and software differ.
+void view_compared_results(document *page, const comparison *joined);
+void view_variant_means(document *page, const comparison *joined);
+// A line for each row that ran in more than one result, and a list of what is not in all. If brief, a long
+// list is cut to the rows that matter most.
+void view_comparison_rows(document *page, const comparison *joined, bool is_brief);
+// All five.
+void view_comparison(document *page, const comparison *joined, bool is_brief);
 
 // The same as data: objects with flat "rows", whose keys are listed in "columns".
 cJSON *verdict_json(const verdict *found);

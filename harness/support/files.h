@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+enum { LARGEST_FILE_MIB = 2047 };
+
 // The text ends in a NUL after its length. The path "-" is standard input.
 exit_code read_file(const char *path, size_t most_mib, char **text, size_t *length, error *err);
 

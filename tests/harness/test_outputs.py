@@ -151,7 +151,7 @@ class Precisions(ProgramTest):
     def test_bars_of_long_cases_can_be_told_apart(self):
         rows = [typed_row("f16", 1024, variant, batch, "/layout=row/transa=T/transb=T")
                 for variant in ("auto", "cublas") for batch in (10, 100)]
-        self.assertLessEqual({"/batch=10", "/batch=100"}, set(self.texts("speedup", result(rows))))
+        self.assertLessEqual({"batch=10", "batch=100"}, set(self.texts("speedup", result(rows))))
 
 
 if __name__ == "__main__":

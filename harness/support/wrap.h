@@ -1,0 +1,9 @@
+// Text that must fit a width, in a terminal's columns.
+#pragma once
+
+#include "string_list.h"
+
+int display_width(const char *text);
+
+// At least one line. Each ends at a space or after a slash if it can, and otherwise where it is full.
+string_list wrap_text(const char *text, int width);
