@@ -78,6 +78,7 @@ exit_code command_merge(options *given, error *err) {
     if (!given->outputs.of[FORMAT_JSON])
         return fail(err, EXIT_BAD_INPUT, "merge needs --json FILE for the joined result");
     result *parts = NULL;
+    TRY(expand_folders(&given->files, err));
     TRY(read_results(given->files, &parts, err));
     TRY(refuse_damage(parts, given->files.count, err));
     TRY(probe_outputs(&given->outputs, input_paths(given), err));

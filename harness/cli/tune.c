@@ -101,6 +101,7 @@ static exit_code refit(options *given, error *err) {
                         output_formats[id].name);
     result *results = NULL;
     TRY(load_tuning(given, err));
+    TRY(expand_folders(&given->timed_results, err));
     TRY(read_results(given->timed_results, &results, err));
     TRY(refuse_damage(results, given->timed_results.count, err));
     TRY(check_tuning(given, results, err));
