@@ -3,17 +3,18 @@
 
 #include <math.h>
 
-enum { LINEAR_INTERVALS = 6 };
+enum { LINEAR_INTERVALS = 6, PIXELS_PER_CLOSE_INTERVAL = 14 };
 
 // The share of a logarithmic axis that is left free at each end.
 static const double log_margin = 0.04;
 
+static double round_step(double rough) {
+    const double unit = pow(10, floor(log10(rough)));
+    return rough <= unit ? unit : rough <= 2 * unit ? 2 * unit : rough <= 5 * unit ? 5 * unit : 10 * unit;
+}
+
 static void set_linear_ticks(scale *axis, double most) {
-    double rough = most / LINEAR_INTERVALS, unit = pow(10, floor(log10(rough)));
-    double step = rough <= unit       ? unit
-                  : rough <= 2 * unit ? 2 * unit
-                  : rough <= 5 * unit ? 5 * unit
-                                      : 10 * unit;
+    const double step = round_step(most / LINEAR_INTERVALS);
     do {
         axis->high = axis->ticks[axis->tick_count] = (double)axis->tick_count * step;
         axis->tick_count++;
@@ -49,8 +50,16 @@ scale make_scale(double log_base, double least, double most, double low_px, doub
     return axis;
 }
 
+scale make_close_scale(double least, double most, double low_px, double high_px) {
+    scale axis = {.low = least, .high = most, .low_px = low_px, .high_px = high_px};
+    const double step = round_step((most - least) * PIXELS_PER_CLOSE_INTERVAL / fabs(high_px - low_px));
+    for (int i = 0; i < MOST_TICKS; i++)
+        add_tick(&axis, (ceil(least / step) + i) * step);
+    return axis;
+}
+
 double to_pixels(const scale *along, double value) {
-    double share =
-        along->log_base ? log(value / along->low) / log(along->high / along->low) : value / along->high;
+    double share = along->log_base ? log(value / along->low) / log(along->high / along->low)
+                                   : (value - along->low) / (along->high - along->low);
     return along->low_px + share * (along->high_px - along->low_px);
 }

@@ -19,6 +19,7 @@ exit_code command_tune(options *given, error *err);
 exit_code command_list(options *given, error *err);
 exit_code command_gate(options *given, error *err);
 exit_code command_compare(options *given, error *err);
+exit_code command_trend(options *given, error *err);
 exit_code command_report(options *given, error *err);
 exit_code command_import(options *given, error *err);
 exit_code command_record(options *given, error *err);

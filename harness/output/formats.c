@@ -23,7 +23,7 @@ static void write_page(FILE *out, const report *from) { write_markdown(out, &fro
 static void write_chart(FILE *out, const report *from) { draw_chart(out, from->chart); }
 
 const output_format output_formats[FORMAT_COUNT] = {
-    [FORMAT_JSON] = {"json", "the result file; from gate and compare, their table", write_subject},
+    [FORMAT_JSON] = {"json", "the result file; from gate, compare and trend, their table", write_subject},
     [FORMAT_CSV] = {"csv", "the same, a line for each row", write_csv},
     [FORMAT_MD] = {"md", "what the terminal shows, as Markdown", write_page},
     [FORMAT_JUNIT] = {"junit", "JUnit XML, a test for each row", write_junit},

@@ -6,6 +6,7 @@
 #include "results/query.h"
 #include "support/memory.h"
 #include "support/xml.h"
+#include "trend_page.h"
 
 #include <string.h>
 
@@ -116,7 +117,9 @@ static void write_comparison_page(FILE *out, const report *from) {
 }
 
 void write_html(FILE *out, const report *from) {
-    if (from->subject == ABOUT_COMPARISON)
+    if (from->subject == ABOUT_HISTORY)
+        write_trend_page(out, from->trend);
+    else if (from->subject == ABOUT_COMPARISON)
         write_comparison_page(out, from);
     else
         write_results_page(out, from);

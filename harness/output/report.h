@@ -3,13 +3,14 @@
 
 #include "views.h"
 
-typedef enum report_subject { ABOUT_RESULTS, ABOUT_VERDICT, ABOUT_COMPARISON } report_subject;
+typedef enum report_subject { ABOUT_RESULTS, ABOUT_VERDICT, ABOUT_COMPARISON, ABOUT_HISTORY } report_subject;
 
 typedef struct report {
     report_subject subject;
     const result *results;
     const verdict *verdicts; // One for each result.
     size_t count;
+    const struct trend *trend; // Of a history, which has no results here.
     const struct chart *chart; // For --svg; `publish` finds it.
     document page;             // What the terminal and Markdown show.
 } report;

@@ -1,0 +1,241 @@
+// Many results in the order of time, with no more of each row than a trend needs.
+#include "history.h"
+
+#include "names.h"
+#include "results/query.h"
+#include "results/read.h"
+#include "support/files.h"
+#include "support/json.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+// ---- One file ----
+
+typedef struct kept_row {
+    const char *case_id, *variant;
+    reading read;
+} kept_row;
+
+typedef struct excerpt {
+    history_entry entry;
+    double time_s; // Or minus infinity.
+    uint64_t hash;
+    kept_row *rows;
+    size_t row_count;
+} excerpt;
+
+// What outlives a file's memory has to be carried out of it in these, which the allocator's marks do not
+// touch.
+typedef struct carrier {
+    cJSON *head, *texts; // The second has the case, the variant and the kernel of each reading.
+    long_list *readings;
+} carrier;
+
+static double seconds_of(const char *started) {
+    struct tm parts = {0};
+    if (!strptime(started, "%Y-%m-%dT%H:%M:%S%z", &parts))
+        return -INFINITY;
+    const long offset_s = parts.tm_gmtoff;
+    return (double)(timegm(&parts) - offset_s);
+}
+
+static void pack(const result *run, carrier *into) {
+    cJSON_AddItemToObject(into->head, "device", cJSON_Duplicate(run->device, true));
+    cJSON_AddItemToObject(into->head, "software", cJSON_Duplicate(run->software, true));
+    cJSON_AddItemToObject(into->head, "method", cJSON_Duplicate(run->method, true));
+    cJSON_AddBoolToObject(into->head, "complete", run->complete);
+    cJSON_AddStringToObject(into->head, "name", run->name);
+    cJSON_AddStringToObject(into->head, "label", run->label ? run->label : "");
+    cJSON_AddStringToObject(into->head, "started", run->started);
+    FOR_EACH_ROW(row, run) {
+        const outcome *got = &row->outcome;
+        if (got->status == ROW_SKIPPED)
+            continue;
+        *(reading *)extend_long_list(into->readings, sizeof(reading)) =
+            (reading){.status = got->status,
+                      .gflops = row_timed(row) && got->gflops > 0 ? got->gflops : NAN,
+                      .noise = got->noise,
+                      .error_ratio = got->status == ROW_PASS ? got->error_ratio : NAN};
+        const char *const texts[] = {row->test->id, row->variant, got->choice.kernel};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            cJSON_AddItemToArray(into->texts, or_out_of_memory(cJSON_CreateString(texts[i])));
+    }
+}
+
+static exit_code read_into(const char *path, carrier *into, uint64_t *hash, error *err) {
+    char *text = NULL;
+    size_t length = 0;
+    result run;
+    TRY(read_file(path, LARGEST_FILE_MIB, &text, &length, err));
+    TRY(parse_result(path, text, length, &run, err));
+    if (run.damage)
+        return fail(err, EXIT_BAD_INPUT, "%s is damaged: %s", path, run.damage);
+    *hash = hash_text(text);
+    pack(&run, into);
+    return EXIT_PASSED;
+}
+
+// Takes the next text, of which one copy serves all results.
+static const char *take_text(const cJSON **next, lookup *known) {
+    char *text = lookup_find(known, (*next)->valuestring);
+    if (!text) {
+        text = copy_text((*next)->valuestring);
+        *lookup_slot(known, text) = text;
+    }
+    *next = (*next)->next;
+    return text;
+}
+
+static void unpack(const carrier *from, const char *path, lookup *known, excerpt *into) {
+    const cJSON *head = from->head, *next = from->texts->child;
+    into->entry.head = (result){.complete = cJSON_IsTrue(json_member(head, "complete")),
+                                .device = cJSON_GetObjectItem(head, "device"),
+                                .software = cJSON_GetObjectItem(head, "software"),
+                                .method = cJSON_GetObjectItem(head, "method"),
+                                .name = json_text(head, "name"),
+                                .started = json_text(head, "started"),
+                                .label = json_text(head, "label"),
+                                .path = path};
+    into->time_s = seconds_of(into->entry.head.started);
+    into->rows = allocate(from->readings->count, sizeof *into->rows);
+    for (; next; into->row_count++) {
+        kept_row *row = &into->rows[into->row_count];
+        row->read = ((const reading *)from->readings->items)[into->row_count];
+        row->case_id = take_text(&next, known);
+        row->variant = take_text(&next, known);
+        row->read.kernel = take_text(&next, known);
+    }
+}
+
+static exit_code read_excerpt(const char *path, long_list *scratch, lookup *known, excerpt *into,
+                              error *err) {
+    scratch->count = 0;
+    carrier held = {adopt_json(cJSON_CreateObject()), or_out_of_memory(cJSON_CreateArray()), scratch};
+    const void *mark = memory_mark();
+    *into = (excerpt){0};
+    const exit_code code = read_into(path, &held, &into->hash, err);
+    release_memory_since(mark);
+    if (!code)
+        unpack(&held, path, known, into);
+    cJSON_Delete(held.texts);
+    return code;
+}
+
+// ---- All of them ----
+
+static int earliest_first(const void *left, const void *right) {
+    const excerpt *a = left, *b = right;
+    if (a->time_s != b->time_s)
+        return a->time_s < b->time_s ? -1 : 1;
+    return strverscmp(a->entry.head.path, b->entry.head.path);
+}
+
+static void add_readings(result_history *all, excerpt *from, lookup *timelines, lookup *rows) {
+    history_entry *entry = &from->entry;
+    const char *name = format("%s, %s timing", device_name(&entry->head), timing_method(&entry->head));
+    void **slot = lookup_slot(timelines, name);
+    if (!*slot)
+        APPEND(all->timelines, *slot = allocate(1, sizeof(timeline)));
+    timeline *line = *slot;
+    line->name = name;
+    entry->line = line;
+    entry->position = line->count;
+    APPEND(*line, entry);
+    all->result_count++;
+    for (kept_row *row = from->rows; row < from->rows + from->row_count; row++) {
+        // Each text has one copy, so its address stands for it.
+        char key[64];
+        snprintf(key, sizeof key, "%p %p %p", (void *)line, (const void *)row->case_id,
+                 (const void *)row->variant);
+        row_history *past = lookup_find(rows, key);
+        if (!past) {
+            APPEND(all->rows, past = allocate(1, sizeof *past));
+            *past = (row_history){row->case_id, row->variant, line, NULL, 0};
+            *lookup_slot(rows, copy_text(key)) = past;
+        }
+        row->read.from = entry;
+        APPEND(*past, row->read);
+    }
+}
+
+static const char *commit_key(const history_entry *of) {
+    return row_key(of->head.name, json_text(of->head.software, "commit"));
+}
+
+// The commit is tilemark's own, so it names nothing where only a plug-in or a driver changes.
+static void name_entries(timeline *line) {
+    lookup shared_commits = {0}, commits = {0}, later_suites = {0};
+    for (size_t i = line->count; i-- > 0;) {
+        history_entry *entry = line->items[i];
+        if (lookup_find(&commits, commit_key(entry)))
+            *lookup_slot(&shared_commits, commit_key(entry)) = entry;
+        *lookup_slot(&commits, commit_key(entry)) = entry;
+        entry->is_superseded = lookup_find(&later_suites, entry->head.name) != NULL;
+        if (entry->head.complete)
+            *lookup_slot(&later_suites, entry->head.name) = entry;
+    }
+    for (size_t i = 0; i < line->count; i++) {
+        history_entry *entry = line->items[i];
+        const char *commit = json_text(entry->head.software, "commit");
+        const bool commit_serves = *commit && !lookup_find(&shared_commits, commit_key(entry));
+        entry->name = *entry->head.label ? entry->head.label : commit_serves ? commit : entry->place;
+    }
+}
+
+static void set_places(excerpt *files, size_t count) {
+    result *heads = allocate(count, sizeof *heads);
+    for (size_t i = 0; i < count; i++)
+        heads[i] = files[i].entry.head;
+    const char **places = result_places(heads, count);
+    for (size_t i = 0; i < count; i++)
+        files[i].entry.place = places[i];
+}
+
+static void add_notice(result_history *to, string_list places, const char *what) {
+    if (places.count)
+        APPEND(to->notices, format("%s%s: %s", places.items[0],
+                                   places.count > 1 ? format(" and %zu more", places.count - 1) : "", what));
+}
+
+result_history read_history(string_list paths) {
+    result_history all = {0};
+    excerpt *files = allocate(paths.count, sizeof *files);
+    long_list *scratch = new_long_list();
+    lookup texts = {0}, timelines = {0}, rows = {0}, hashes = {0};
+    size_t count = 0;
+    FOR_EACH_ITEM (const char *, path, paths) {
+        error fault;
+        if (read_excerpt(*path, scratch, &texts, &files[count], &fault))
+            APPEND(all.faults, copy_text(fault.message));
+        else
+            count++;
+    }
+    qsort(files, count, sizeof *files, earliest_first);
+    set_places(files, count);
+
+    string_list copies = {0}, undated = {0}, incomplete = {0};
+    for (excerpt *file = files; file < files + count; file++) {
+        void **original = lookup_slot(&hashes, format("%" PRIx64, file->hash));
+        if (*original && isfinite(file->time_s)) {
+            APPEND(copies, file->entry.place);
+            continue;
+        }
+        *original = file;
+        if (!isfinite(file->time_s))
+            APPEND(undated, file->entry.place);
+        if (!file->entry.head.complete)
+            APPEND(incomplete, file->entry.place);
+        add_readings(&all, file, &timelines, &rows);
+    }
+    for (size_t i = 0; i < all.timelines.count; i++)
+        name_entries(all.timelines.items[i]);
+    add_notice(&all, copies, "a copy of another result, and so left out");
+    add_notice(&all, undated, "no time in \"started\", and so put first, in the order of the files' names");
+    add_notice(&all, incomplete, "incomplete, so only the rows that were finished count");
+    return all;
+}
