@@ -163,10 +163,10 @@ class Compare(ProgramTest):
         self.write("a", result(first))
         self.write("b", result(second, device="Other GPU", timing="hot", software={"commit": "def"}))
         shown = self.tilemark("compare", "a", "b", "--json", "c.json", "--csv", "c.csv",
-                              says=["timing: cold, hot", "commit: abc, def", "GFLOPS/W #1"]).stdout
+                              says=["timing: cold, hot", "commit: abc, def", "GFLOPS/W"]).stdout
         self.assertRegex(shown, r"gemm f32 +auto +2 +4\.00x")
         self.assertRegex(shown, r"1000x1000x1000 +auto +20000 +40000 +2\.00x +40\.0%")
-        self.assertRegex(shown, r"Not in every result\n.*\n.*3000 +auto +#2\n.*4000 +auto +#1")
+        self.assertRegex(shown, r"Not in every result\n.*\n.*3000 +auto +Other GPU\n.*4000 +auto +Test GPU")
         self.assertEqual([joined.get("ratio_2") for joined in self.load("c.json")["rows"]], [2, 8, None, None])
         self.assertIn("gemm/f32/1000x1000x1000,auto,pass,pass,20000,40000,2,40,", self.read("c.csv"))
 
