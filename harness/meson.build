@@ -42,20 +42,19 @@ harness_sources = files(
   'judge/baseline.c', 'judge/comparison.c', 'judge/digest.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
   'judge/history.c', 'judge/names.c', 'judge/pool.c', 'judge/steps.c', 'judge/suites.c', 'judge/trend.c',
   'tuner/fit.c', 'tuner/regret.c', 'tuner/shortlist.c', 'tuner/timings.c',
-  'charts/bars.c', 'charts/canvas.c', 'charts/choice.c', 'charts/history_chart.c', 'charts/marks.c',
+  'charts/bar_choice.c', 'charts/bars.c', 'charts/canvas.c', 'charts/choice.c', 'charts/history_chart.c', 'charts/marks.c',
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',
+  'output/columns.c', 'output/comparison_data.c', 'output/conclusion_view.c', 'output/measures.c', 'output/page.c',
+  'output/page_assets.c', 'output/standings.c', 'output/trend_page.c', 'output/trend_view.c',
   'output/comparison_view.c', 'output/csv.c', 'output/document.c', 'output/exports.c', 'output/formats.c',
   'output/html.c', 'output/junit.c', 'output/markdown.c', 'output/plain.c', 'output/report.c',
-  'output/columns.c', 'output/comparison_data.c', 'output/conclusion_view.c', 'output/measures.c', 'output/page.c',
-  'output/page_assets.c', 'output/trend_page.c', 'output/trend_view.c',
   'output/program_view.c', 'output/result_view.c', 'output/sweep_view.c', 'output/verdict_view.c',
 )
 command_sources = files(
-  'cli/trend.c',
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',
   'cli/import.c', 'cli/interpreter.c', 'cli/merge.c', 'cli/pasted.c', 'cli/preloading.c', 'cli/programs.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
-  'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/tune.c', 'cli/tuning.c',
+  'cli/run.c', 'cli/saved.c', 'cli/shard.c', 'cli/trend.c', 'cli/tune.c', 'cli/tuning.c',
 )
 
 # Relative paths, so that an installed tree can be moved.

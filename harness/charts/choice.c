@@ -1,33 +1,40 @@
-// What a chart keeps when it cannot hold everything.
+// Which series a chart keeps when it cannot hold them all.
 #include "choice.h"
 
 #include "results/query.h"
 #include "support/memory.h"
+#include "support/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Beyond these a chart is no longer readable.
-enum { MOST_BARS = 72, MOST_STANDOUTS = 12 };
+// So many of the series that changed go before all others, in every chart.
+enum { MOST_STANDOUTS = 12 };
 
-// A series has changed if its speed on some case differs from an earlier result's by this factor.
-static const double notable_change = 1.05;
+// A series has changed if its speed on some case differs from an earlier result's by the first factor. On
+// another device every speed differs, so there it must be the second factor from the device's usual ratio.
+static const double notable_change = 1.05, notable_change_between_devices = 1.25;
+// Devices multiply the series, so between them a variant is a winner only with this share of the cases.
+static const double least_share_of_wins = 0.1;
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-
-// ---- Series ----
 
 static int fastest_first_peers_last(const void *left, const void *right) {
     const track *a = *(track *const *)left, *b = *(track *const *)right;
     if (a->items[0]->peer != b->items[0]->peer)
         return a->items[0]->peer ? 1 : -1;
-    return (a->best_gflops < b->best_gflops) - (a->best_gflops > b->best_gflops);
+    if (a->best_gflops != b->best_gflops)
+        return a->best_gflops > b->best_gflops ? -1 : 1;
+    return (a->from > b->from) - (a->from < b->from);
 }
 
 // Results keep their order, so that each has the same colour in every family's charts.
 static int by_result_peers_last(const void *left, const void *right) {
     const track *a = *(track *const *)left, *b = *(track *const *)right;
+    const int by_name = strcmp(a->items[0]->variant, b->items[0]->variant);
+    if (a->items[0]->peer && b->items[0]->peer && by_name)
+        return by_name;
     if (a->from == b->from || a->items[0]->peer != b->items[0]->peer)
         return fastest_first_peers_last(left, right);
     return a->from < b->from ? -1 : 1;
@@ -35,42 +42,74 @@ static int by_result_peers_last(const void *left, const void *right) {
 
 static bool is_peer(const track *line) { return line->items[0]->peer; }
 
-// A track wins a case where no other variant of its result is faster. Peers do not compete.
-static void count_wins(family *of) {
+// Of the tracks of one result. A track wins a case where no other variant is faster. Peers do not compete.
+static void count_wins(track **first, track **end) {
     lookup fastest = {0};
-    for (size_t first = 0, end = 0; first < of->count; first = end, fastest = (lookup){0}) {
-        while (end < of->count && of->items[end]->from == of->items[first]->from)
-            end++;
-        for (size_t i = first; i < end; i++)
-            FOR_EACH_ITEM (const result_row *, row, *of->items[i]) {
-                void **slot = lookup_slot(&fastest, (*row)->test->id);
-                if (!(*row)->peer && is_faster(*row, *slot))
-                    *slot = (void *)*row;
-            }
-        for (size_t i = first; i < end; i++)
-            FOR_EACH_ITEM (const result_row *, row, *of->items[i])
-                of->items[i]->wins += lookup_find(&fastest, (*row)->test->id) == *row;
-    }
+    for (track **line = first; line < end; line++)
+        FOR_EACH_ITEM (const result_row *, row, **line) {
+            void **slot = lookup_slot(&fastest, (*row)->test->id);
+            if (!(*row)->peer && is_faster(*row, *slot))
+                *slot = (void *)*row;
+        }
+    for (track **line = first; line < end; line++)
+        FOR_EACH_ITEM (const result_row *, row, **line)
+            (*line)->wins += lookup_find(&fastest, (*row)->test->id) == *row;
 }
 
-static void measure_changes(family *of) {
+static geometric_mean ratios_over(const track *line, const track *base) {
+    geometric_mean ratios = {0};
+    FOR_EACH_ITEM (const result_row *, row, *line) {
+        const result_row *before = lookup_find(&base->by_case, (*row)->test->id);
+        if (before)
+            mean_add(&ratios, before->outcome.time_us / (*row)->outcome.time_us);
+    }
+    return ratios;
+}
+
+static void find_bases(family *of) {
     lookup earliest = {0};
     for (size_t i = 0; i < of->count; i++) {
         track *line = of->items[i];
         void **slot = lookup_slot(&earliest, line->items[0]->variant);
-        track *base = *slot = *slot ? *slot : line;
-        for (size_t j = 0; base != line && j < line->count; j++) {
-            const result_row *row = line->items[j], *before = lookup_find(&base->by_case, row->test->id);
-            if (!before)
-                continue;
-            line->base = base;
-            line->change = fmax(line->change, fabs(log(before->outcome.time_us / row->outcome.time_us)));
-            base->change = fmax(base->change, line->change);
+        line->base = *slot && ratios_over(line, *slot).count ? *slot : NULL;
+        *slot = *slot ? *slot : line;
+    }
+}
+
+static bool is_between_devices(const track *line) {
+    return line->base && strcmp(device_name(line->from), device_name(line->base->from)) != 0;
+}
+
+// Of the tracks of one result.
+static void measure_changes(track **first, track **end) {
+    geometric_mean usual = {0};
+    size_t cases = 0;
+    for (track **line = first; line < end; line++) {
+        const geometric_mean own =
+            is_between_devices(*line) ? ratios_over(*line, (*line)->base) : (geometric_mean){0};
+        mean_add(&usual, mean_value(&own));
+        cases += (*line)->wins;
+    }
+    for (track **each = first; each < end; each++) {
+        track *line = *each, *base = line->base;
+        if (!base)
+            continue;
+        const geometric_mean own = ratios_over(line, base);
+        const bool between_devices = is_between_devices(line);
+        const double expected = between_devices ? mean_value(&usual) : 1;
+        line->change = log(fmax(own.highest / expected, expected / own.lowest)) /
+                       log(between_devices ? notable_change_between_devices : notable_change);
+        base->change = fmax(base->change, line->change);
+        // Equal wins and speeds keep a variant's tracks together in the order of choice.
+        if (between_devices) {
+            const size_t wins = line->wins > base->wins ? line->wins : base->wins;
+            line->wins = base->wins = (double)wins < least_share_of_wins * (double)cases ? 0 : wins;
+            line->best_gflops = base->best_gflops;
         }
     }
 }
 
-static bool has_changed(const track *line) { return line->change >= log(notable_change); }
+static bool has_changed(const track *line) { return line->change >= 1; }
 
 // A base has the change of the track that left it furthest, and comes just before that.
 static int most_changed_first(const void *left, const void *right) {
@@ -98,16 +137,19 @@ static int most_wanted_first(const void *left, const void *right) {
     return fastest_first_peers_last(left, right);
 }
 
-// Tracks come most changed first. Those that have not changed only fill up the usual number of series.
+// Tracks come most changed first. Those with no claim to a place only fill up the usual number of series.
 static void choose_compared(family *of) {
     track_list *kept = &of->compared;
-    for (size_t i = 0; i < of->count; i++) {
-        track *line = of->items[i];
-        if (line->base && kept->count < (has_changed(line) ? MOST_VARIANTS : USUAL_SERIES))
-            APPEND(*kept, line);
-        else if (line->base)
-            kept->left_out++;
-    }
+    for (int filling = 0; filling <= 1; filling++)
+        for (size_t i = 0; i < of->count; i++) {
+            track *line = of->items[i];
+            if (!line->base || (has_changed(line) || is_favoured(line) || is_peer(line)) == filling)
+                continue;
+            if (kept->count < (filling ? USUAL_SERIES : MOST_VARIANTS))
+                APPEND(*kept, line);
+            else
+                kept->left_out++;
+        }
     if (kept->count)
         qsort(kept->items, kept->count, sizeof(track *), by_result_peers_last);
 }
@@ -135,85 +177,16 @@ static void choose_drawn(family *of) {
 }
 
 void choose_tracks(family *of) {
-    count_wins(of);
-    measure_changes(of);
+    find_bases(of);
+    for (size_t first = 0, end = 0; first < of->count; first = end) {
+        while (end < of->count && of->items[end]->from == of->items[first]->from)
+            end++;
+        count_wins(of->items + first, of->items + end);
+        measure_changes(of->items + first, of->items + end);
+    }
     qsort(of->items, of->count, sizeof(track *), most_changed_first);
     for (size_t i = 0; i < least(of->count, MOST_STANDOUTS); i++)
         of->items[i]->stands_out = has_changed(of->items[i]);
     choose_compared(of);
     choose_drawn(of);
-}
-
-// ---- Bars ----
-
-typedef struct ranked_bar {
-    point *at;
-    double weight;
-    bool leads_series;
-    size_t order;
-} ranked_bar;
-
-typedef struct ranked_bars {
-    ranked_bar *items;
-    size_t count;
-} ranked_bars;
-
-static int most_needed_first(const void *left, const void *right) {
-    const ranked_bar *a = left, *b = right;
-    if (a->leads_series != b->leads_series)
-        return a->leads_series ? -1 : 1;
-    if (a->weight != b->weight)
-        return a->weight > b->weight ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
-}
-
-// Numbers the cases in the order that they first appear, and returns them.
-static string_list number_categories(chart *made) {
-    string_list categories = {0};
-    lookup first_bars = {0};
-    FOR_EACH_ITEM (series, bars, made->all_series)
-        FOR_EACH_ITEM (point, at, *bars) {
-            void **slot = lookup_slot(&first_bars, at->label);
-            at->y = *slot ? ((point *)*slot)->y : (double)categories.count;
-            if (!*slot)
-                APPEND(categories, at->label);
-            *slot = at;
-        }
-    return categories;
-}
-
-static ranked_bars rank_bars(chart *made, bool by_change) {
-    ranked_bars all = {0};
-    FOR_EACH_ITEM (series, bars, made->all_series) {
-        size_t heaviest = all.count;
-        FOR_EACH_ITEM (point, at, *bars) {
-            APPEND(all, (ranked_bar){at, by_change ? fabs(log(at->x)) : -at->y, false, all.count});
-            heaviest =
-                all.items[all.count - 1].weight > all.items[heaviest].weight ? all.count - 1 : heaviest;
-        }
-        if (heaviest < all.count)
-            all.items[heaviest].leads_series = true;
-    }
-    if (all.count)
-        qsort(all.items, all.count, sizeof *all.items, most_needed_first);
-    return all;
-}
-
-void choose_bars(chart *made, bool by_change) {
-    made->categories = number_categories(made);
-    const ranked_bars all = rank_bars(made, by_change);
-    if (all.count <= MOST_BARS)
-        return;
-    for (size_t i = MOST_BARS; i < all.count; i++)
-        all.items[i].at->label = NULL;
-    FOR_EACH_ITEM (series, bars, made->all_series) {
-        size_t kept = 0;
-        FOR_EACH_ITEM (point, at, *bars)
-            if (at->label)
-                bars->items[kept++] = *at;
-        bars->count = kept;
-    }
-    made->categories = number_categories(made);
-    made->subtitle = format("%s; %d of %zu bars: %s", made->subtitle, MOST_BARS, all.count,
-                            by_change ? "those furthest from 1" : "the first cases");
 }

@@ -1,5 +1,5 @@
 // The table of chart kinds, and what each plots.
-#include "choice.h"
+#include "bar_choice.h"
 #include "config/keys.h"
 #include "precision.h"
 #include "results/query.h"

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-// Set on made-up series, so that about one in a hundred without a step is given one.
+// Set on made-up series, so that one or two in a hundred that have no step are given one.
 static const double least_price = 12, price_per_log_count = 3, cap_per_price = 0.8;
 static const double outlier_deviations = 4.5, unconfirmed_deviations = 5.5;
 static const double usual_weight = 2;              // Of the usual deviation, in differences.
@@ -152,30 +152,36 @@ static level unconfirmed_end(const fit *of, level_list levels) {
     return (level){first, median_of(of->values + first, of->count - first), false};
 }
 
+// In a young series, a step that the second value showed does not go away when a third agrees with it.
+static bool steps_after_first(const fit *of, double first_level) {
+    if (of->count < 3 || of->count >= SHORT_SERIES)
+        return false;
+    const double next_two = median_of(of->values + 1, 2);
+    return fabs(next_two - first_level) < 2 * of->deviation &&
+           fabs(of->values[0] - first_level) > unconfirmed_deviations * of->deviation;
+}
+
+static void add_level(level_list *to, level next, double least_step) {
+    if (!to->count || fabs(next.value - to->items[to->count - 1].value) >= least_step)
+        APPEND(*to, next);
+}
+
 level_list find_levels(const double *values, size_t count, step_rules rules) {
-    level_list levels = {0}, reported = {0};
+    level_list levels = {0};
     if (count == 1)
         APPEND(levels, (level){0, values[0], true});
     if (count < 2)
         return levels;
     const fit made = prepare(values, count, rules);
     const level_list fitted = fitted_levels(&made);
-    const level end = unconfirmed_end(&made, fitted);
-    FOR_EACH_ITEM (const level, next, fitted)
-        APPEND(levels, *next);
-    if (end.first)
-        APPEND(levels, end);
-
-    // In a young series, a step that the second value showed does not go away when a third agrees with it.
-    const double next_value = count > 2 ? median_of(values + 1, 2) : NAN;
-    if (count < SHORT_SERIES && fabs(next_value - levels.items[0].value) < 2 * made.deviation &&
-        fabs(values[0] - next_value) > fmax(unconfirmed_deviations * made.deviation, rules.least_step)) {
-        APPEND(reported, (level){0, values[0], true});
-        levels.items[0] = (level){1, next_value, false};
+    if (steps_after_first(&made, fitted.items[0].value)) {
+        APPEND(levels, (level){0, values[0], true});
+        add_level(&levels, (level){1, fitted.items[0].value, false}, rules.least_step);
     }
-    FOR_EACH_ITEM (const level, next, levels)
-        if (!reported.count ||
-            fabs(next->value - reported.items[reported.count - 1].value) >= rules.least_step)
-            APPEND(reported, *next);
-    return reported;
+    FOR_EACH_ITEM (const level, next, fitted)
+        add_level(&levels, *next, rules.least_step);
+    const level end = unconfirmed_end(&made, fitted);
+    if (end.first)
+        add_level(&levels, end, rules.least_step);
+    return levels;
 }

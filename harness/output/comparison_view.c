@@ -120,11 +120,10 @@ static bool has_figures(const table *grid) {
 static void view_shared_rows(document *page, const comparison *joined, row_list rows, bool is_brief) {
     const char *note = shorten(&rows, is_brief, "those that failed, and then those whose speed differs most");
     add_passage(page, PASSAGE_HEADING, "Side by side");
-    add_passage(
-        page, PASSAGE_PARAGRAPH,
-        format("A ratio is a speed over that of %s, so above 1 is faster. \"Of peak\" is the share of the "
-               "device's arithmetic peak. " TEST_RATIO_NOTE,
-               joined->names[0]));
+    add_passage(page, PASSAGE_PARAGRAPH,
+                format("A speed ratio is over %s, so above 1 is faster. \"Of peak\" is the share of the "
+                       "device's arithmetic peak. " TEST_RATIO_NOTE,
+                       joined->names[0]));
     if (note)
         add_passage(page, PASSAGE_PARAGRAPH, note);
     const size_t together = joined->result_count == 2 ? MEASURE_COUNT : 1;

@@ -2,21 +2,18 @@
 // bound.
 #include "views.h"
 
-#include "charts/roofline.h"
 #include "judge/names.h"
 #include "results/query.h"
+#include "standings.h"
 #include "support/figures.h"
+#include "support/json.h"
 #include "support/memory.h"
 
 #include <math.h>
 #include <string.h>
 
-// A call that reaches less than this share of both roofs is held up by its start or its dependencies.
-static const double least_share_of_a_bound = 0.2;
 // A row whose speed moved by less than this factor is not worth naming.
 static const double notable_change = 1.05;
-
-typedef enum bound { BOUND_ANY, BOUND_MEMORY, BOUND_ARITHMETIC, BOUND_NEITHER, BOUND_COUNT } bound;
 
 static const struct {
     const char *title, *clause;
@@ -24,88 +21,6 @@ static const struct {
                          {"memory-bound", "where memory is the bound"},
                          {"arithmetic-bound", "where arithmetic is the bound"},
                          {"neither", "where neither is"}};
-
-// One result's speed ratios. The last family stands for all of them.
-typedef struct family_ratios {
-    const char *name;
-    geometric_mean under[BOUND_COUNT];
-} family_ratios;
-
-typedef struct standings {
-    const comparison *joined;
-    bool by_case; // Each case counts once, by its fastest variant in each result. Otherwise each row does.
-    family_ratios **of_result;
-} standings;
-
-// ---- The figures ----
-
-static bool devices_differ(const comparison *joined) {
-    for (size_t i = 1; i < joined->result_count; i++)
-        if (strcmp(device_name(&joined->results[i]), device_name(joined->results)) != 0)
-            return true;
-    return false;
-}
-
-// For each case, the fastest row of each result, among the variants that all of them timed.
-static comparison fastest_rows(const comparison *joined) {
-    comparison best = {.results = joined->results, .result_count = joined->result_count};
-    lookup by_case = {0};
-    FOR_EACH_ITEM (const joined_row, row, *joined) {
-        if (!timed_in_all_results(joined, row))
-            continue;
-        void **slot = lookup_slot(&by_case, row->any->test->id);
-        if (!*slot)
-            APPEND(best, (joined_row){row->any, *slot = allocate(best.result_count, sizeof(result_row *))});
-        const result_row **fastest = *slot;
-        for (size_t i = 0; i < best.result_count; i++)
-            fastest[i] = is_faster(row->rows[i], fastest[i]) ? row->rows[i] : fastest[i];
-    }
-    return best;
-}
-
-// The roof that the row comes nearest to in any result, or BOUND_ANY if no device's are known.
-static bound bound_of(const comparison *joined, const joined_row *row) {
-    roof_shares most = {NAN, NAN};
-    for (size_t i = 0; i < joined->result_count; i++) {
-        const roof_shares reached = shares_reached(&joined->results[i], row->rows[i]);
-        most = (roof_shares){fmax(most.memory, reached.memory), fmax(most.arithmetic, reached.arithmetic)};
-    }
-    if (isnan(most.memory + most.arithmetic))
-        return BOUND_ANY;
-    if (fmax(most.memory, most.arithmetic) < least_share_of_a_bound)
-        return BOUND_NEITHER;
-    return most.memory > most.arithmetic ? BOUND_MEMORY : BOUND_ARITHMETIC;
-}
-
-static void add_ratio(family_ratios *to, const char *name, bound under, double ratio) {
-    to->name = name;
-    mean_add(&to->under[BOUND_ANY], ratio);
-    if (under != BOUND_ANY)
-        mean_add(&to->under[under], ratio);
-}
-
-// Devices are compared by the best that each can do. On one device it is the kernels that are compared, and
-// a fast peer must not hide what became of a slower one.
-static standings find_standings(const comparison *joined) {
-    standings made = {joined, devices_differ(joined),
-                      allocate(joined->result_count, sizeof(family_ratios *))};
-    for (size_t i = 0; i < joined->result_count; i++)
-        made.of_result[i] = allocate((size_t)family_count() + 1, sizeof(family_ratios));
-    const comparison counted_rows = made.by_case ? fastest_rows(joined) : *joined;
-    FOR_EACH_ITEM (const joined_row, row, counted_rows) {
-        if (!timed_in_all_results(joined, row))
-            continue;
-        const bound under = bound_of(joined, row);
-        const int rank = family_rank(row->any->test);
-        const char *name =
-            made.of_result[0][rank].name ? made.of_result[0][rank].name : family_of(row->any->test);
-        for (size_t i = 0; i < joined->result_count; i++) {
-            add_ratio(&made.of_result[i][rank], name, under, speed_ratio(row, i));
-            add_ratio(&made.of_result[i][family_count()], "all", under, speed_ratio(row, i));
-        }
-    }
-    return made;
-}
 
 static const family_ratios *overall(const standings *of, size_t index) {
     return &of->of_result[index][family_count()];
@@ -184,11 +99,15 @@ static void view_largest_change(document *page, const comparison *joined) {
         }
 }
 
-static void view_doubts(document *page, const comparison *joined) {
+static void view_doubts(document *page, const comparison *joined, bool between_devices) {
     for (size_t i = 0; i < joined->result_count; i++) {
         const result *run = &joined->results[i];
         size_t failed = 0;
-        FOR_EACH_ROW(row, run) { failed += row_failed(row); }
+        const result_row *example = NULL;
+        FOR_EACH_ROW(row, run) {
+            failed += row_failed(row);
+            example = !example && row_failed(row) ? row : example;
+        }
         string_list doubts = {0};
         if (strcmp(timing_method(run), timing_method(joined->results)) != 0)
             APPEND(doubts, format("has %s timing, unlike %s", timing_method(run), joined->names[0]));
@@ -196,8 +115,12 @@ static void view_doubts(document *page, const comparison *joined) {
             APPEND(doubts, "used no GPU");
         if (!run->complete || run->damage)
             APPEND(doubts, run->damage ? "is damaged" : "is incomplete");
-        if (failed)
-            APPEND(doubts, format("failed %s, which the means leave out", counted(failed, "row")));
+        if (between_devices &&
+            strcmp(json_text(run->software, "commit"), json_text(joined->results->software, "commit")) != 0)
+            APPEND(doubts, format("ran another commit of tilemark than %s", joined->names[0]));
+        if (example)
+            APPEND(doubts, format("failed %s, which the means leave out (%s%s on %s)", counted(failed, "row"),
+                                  failed > 1 ? "such as " : "", example->variant, example->test->id));
         if (doubts.count)
             add_passage(page, PASSAGE_ITEM, format("%s %s.", joined->names[i], in_words(doubts)));
     }
@@ -242,7 +165,7 @@ static void view_standings(document *page, const standings *of) {
                            ? format("The bound is the limit that a call comes nearest to: the memory's "
                                     "bandwidth or the peak of arithmetic. Under %.0f%% of both, as in small "
                                     "calls, it is neither.",
-                                    100 * least_share_of_a_bound)
+                                    100 * LEAST_SHARE_OF_A_BOUND)
                            : "The devices' peaks are not known, and so neither are the bounds."));
 }
 
@@ -254,7 +177,7 @@ void view_conclusion(document *page, const comparison *joined) {
                           : "No row has a time in every result, so there is no overall ratio.");
     if (!found.by_case)
         view_largest_change(page, joined);
-    view_doubts(page, joined);
+    view_doubts(page, joined, found.by_case);
     if (has_times)
         view_standings(page, &found);
 }

@@ -14,7 +14,7 @@ static const char *as_figure(double value) { return figure(value, 3); }
 
 const measure measures[MEASURE_COUNT] = {
     {"gflops", "GFLOPS", 0, gflops_of, as_figure},
-    {"ratio", "ratio", 1, speed_ratio, as_ratio},
+    {"ratio", "speed ratio", 1, speed_ratio, as_ratio},
     {"percent_of_peak", "of peak", 0, peak_of, as_percent},
     {"error_ratio", "test ratio", 0, error_of, as_figure},
     {"gflops_per_watt", "GFLOPS/W", 0, efficiency_of, as_figure},

@@ -46,8 +46,7 @@ static const char *tally_sentence(const trend *found) {
         longest = row->row->count > longest ? row->row->count : longest;
     }
     if (!changed && longest < 2)
-        return format(
-            "No row is in two results of one device and timing method, so there is no history yet.");
+        return "No row is in two results of one device and timing method, so there is no history yet.";
     if (!changed)
         return format("Nothing changed in %s over %s.", counted(found->count, "row"), results);
     string_list parts = {0};
@@ -64,14 +63,17 @@ static const char *tally_sentence(const trend *found) {
                   latest->row->variant, latest->row->case_id, change_in_words(latest));
 }
 
+static const char *with_date(const history_entry *of) {
+    return *of->head.started ? format("%s (%.10s)", of->name, of->head.started) : of->name;
+}
+
 static void view_timelines(document *page, const result_history *history) {
     table grid = {.titles = split("device and method,first,last,>results", ",")};
     for (size_t i = 0; i < history->timelines.count; i++) {
         const timeline *line = history->timelines.items[i];
-        const history_entry *ends[] = {line->items[0], line->items[line->count - 1]};
         add_cell(&grid, line->name);
-        for (size_t j = 0; j < COUNT_OF(ends); j++)
-            add_cell(&grid, format("%s %.10s", ends[j]->name, ends[j]->head.started));
+        add_cell(&grid, with_date(line->items[0]));
+        add_cell(&grid, with_date(line->items[line->count - 1]));
         add_cell(&grid, format("%zu", line->count));
     }
     add_table(page, grid);
