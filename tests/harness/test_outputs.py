@@ -125,7 +125,7 @@ class Precisions(ProgramTest):
         self.write("r", result([typed_row(precision, 8, variant) for variant in ("auto", "simt", "cublas")
                                 for precision in ("c64", "f32")]))
         for command, each in ((["report", "r"], 2), (["compare", "r", "r"], 4)):
-            self.assertEqual(re.findall(r"(?m)^gemm (\w+)", self.tilemark(*command).stdout),
+            self.assertEqual(re.findall(r"(?m)^gemm (\w+) +[(a-z]", self.tilemark(*command).stdout),
                              ["f32"] * each + ["c64"] * each)
 
     def test_the_roofline_counts_each_precisions_flops_and_bytes_whatever_the_batch(self):
