@@ -60,6 +60,8 @@ static const char *family_sentence(const standings *of, size_t index) {
     }
     if (lowest == highest)
         return format("All of that is %s.", lowest ? lowest->name : "");
+    if (strcmp(as_ratio(mean_of(lowest)), as_ratio(mean_of(highest))) == 0)
+        return "That holds for every operation and precision.";
     return format("By operation and precision it ranges from %s in %s to %s in %s.",
                   as_ratio(mean_of(lowest)), lowest->name, as_ratio(mean_of(highest)), highest->name);
 }

@@ -24,14 +24,14 @@ int display_width(const char *text) {
 }
 
 static const char *end_of_line(const char *text, int width) {
-    const char *at = text, *last_break = NULL;
+    const char *at = text, *last_space = NULL, *after_slash = NULL;
     for (int used = 0; *at;) {
         const char *here = at;
-        if (here > text && (*here == ' ' || here[-1] == '/'))
-            last_break = here;
+        last_space = here > text && *here == ' ' ? here : last_space;
+        after_slash = here > text && here[-1] == '/' ? here : after_slash;
         used += pass_character(&at);
         if (used > width && here > text)
-            return last_break ? last_break : here;
+            return last_space ? last_space : after_slash ? after_slash : here;
     }
     return at;
 }

@@ -5,5 +5,5 @@
 
 int display_width(const char *text);
 
-// At least one line. Each ends at a space or after a slash if it can, and otherwise where it is full.
+// At least one line. Each ends at a space, or else after a slash, or else where it is full.
 string_list wrap_text(const char *text, int width);

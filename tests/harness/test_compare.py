@@ -56,6 +56,8 @@ class Conclusion(CompareTest):
     def test_it_claims_no_more_than_was_measured(self):
         host = {**result([row(8)]), "device": {"kind": "host", "name": "CPU"}}
         self.assertRegex(self.prose(host, host), r"over 1 row\. .* used no GPU.* peaks are not known")
+        both = result([row(8), double(8)])
+        self.assertIn("That holds for every operation and precision.", self.prose(both, both))
         untimed = result([row(8, time_us=None)])
         self.assertIn("No row has a time in every result", self.prose(result([row(8)]), untimed))
         self.assertIn("Other has hot timing, unlike Test GPU and ran another commit",
