@@ -111,11 +111,11 @@ Grid grid_of(const Method &method, const Signature &gemm, int multiprocessors) {
     return grid;
 }
 
-// TMA takes whole pieces. A tile narrower than one is not worth its latency.
+// A narrow tile is not worth TMA's latency.
 bool stores_by_tma(const Method &method, const Signature &gemm) {
     const int64_t length = gemm.c.row_major ? gemm.n : gemm.m;
     return method.division <= Division::PAIRS && gemm.c.aligned &&
-           length * FORMATS[gemm.result].bytes % 16 == 0 && method.tile.columns % PIECE_COLUMNS == 0;
+           length * FORMATS[gemm.result].bytes % 16 == 0 && method.tile.columns >= PIECE_COLUMNS;
 }
 
 Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark_device &device) {

@@ -39,7 +39,6 @@ constexpr Tile TILES[] = {
     {128, 224, false, true},
     {128, 192, false, true},
     {128, 160, false, true},
-    {128, 144, false, true},
     {128, 128, true, true},
     {128,  96, false, true},
     {128,  64, true, true},

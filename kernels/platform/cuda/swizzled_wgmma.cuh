@@ -32,8 +32,7 @@ struct SwizzledOperand {
 #define SUMS_64(kind) SUMS_32(kind), SIXTEEN(kind, d, 16)
 #define SUMS_96(kind) SUMS_64(kind), SIXTEEN(kind, d, 32)
 #define SUMS_128(kind) SUMS_96(kind), SIXTEEN(kind, d, 48)
-#define SUMS_144(kind) SUMS_128(kind), EIGHT(kind, d, 64)
-#define SUMS_160(kind) SUMS_144(kind), EIGHT(kind, d, 72)
+#define SUMS_160(kind) SUMS_128(kind), SIXTEEN(kind, d, 64)
 #define SUMS_192(kind) SUMS_160(kind), SIXTEEN(kind, d, 80)
 #define SUMS_224(kind) SUMS_192(kind), SIXTEEN(kind, d, 96)
 #define SUMS_256(kind) SUMS_224(kind), SIXTEEN(kind, d, 112)
@@ -43,8 +42,7 @@ struct SwizzledOperand {
 #define NAMES_64 NAMES_32 ",%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,%48,%49,%50"
 #define NAMES_96 NAMES_64 ",%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63,%64,%65,%66"
 #define NAMES_128 NAMES_96 ",%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79,%80,%81,%82"
-#define NAMES_144 NAMES_128 ",%83,%84,%85,%86,%87,%88,%89,%90"
-#define NAMES_160 NAMES_144 ",%91,%92,%93,%94,%95,%96,%97,%98"
+#define NAMES_160 NAMES_128 ",%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95,%96,%97,%98"
 #define NAMES_192 NAMES_160 ",%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111,%112,%113,%114"
 #define NAMES_224 NAMES_192 ",%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127,%128,%129,%130"
 #define NAMES_256 NAMES_224 ",%131,%132,%133,%134,%135,%136,%137,%138,%139,%140,%141,%142,%143,%144,%145,%146"
@@ -89,7 +87,6 @@ __device__ __forceinline__ void start_step(Sum *d, uint64_t a, uint32_t (&rows)[
     else if constexpr (LINES == 64) { ANY_FORMAT(64, SUMS_64, NAMES_64); }
     else if constexpr (LINES == 96) { ANY_FORMAT(96, SUMS_96, NAMES_96); }
     else if constexpr (LINES == 128) { ANY_FORMAT(128, SUMS_128, NAMES_128); }
-    else if constexpr (LINES == 144) { ANY_FORMAT(144, SUMS_144, NAMES_144); }
     else if constexpr (LINES == 160) { ANY_FORMAT(160, SUMS_160, NAMES_160); }
     else if constexpr (LINES == 192) { ANY_FORMAT(192, SUMS_192, NAMES_192); }
     else if constexpr (LINES == 224) { ANY_FORMAT(224, SUMS_224, NAMES_224); }
