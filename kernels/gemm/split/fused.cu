@@ -5,10 +5,10 @@
 // their own registers and multiply; the instruction's rows are C's columns.
 #include "core/quad_reader.cuh"
 #include "core/ring.cuh"
-#include "core/three_products.cuh"
 #include "gemm/split/nan_lines.cuh"
 #include "gemm/split/old_results.cuh"
 #include "gemm/split/split.hpp"
+#include "gemm/split/three_products.cuh"
 #include "gemm/tiled/kernel.cuh"
 
 namespace tilemark {

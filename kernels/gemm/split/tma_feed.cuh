@@ -7,9 +7,9 @@
 #pragma once
 
 #include "core/ring.cuh"
-#include "core/three_products.cuh"
 #include "gemm/split/old_results.cuh"
 #include "gemm/split/raw_tile.cuh"
+#include "gemm/split/three_products.cuh"
 
 namespace tilemark::split::tma {
 

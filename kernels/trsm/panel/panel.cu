@@ -14,12 +14,9 @@ namespace {
 
 using namespace panel;
 
-constexpr int SOLVER_REGISTERS = 152, MULTIPLIER_REGISTERS = 120;
-static_assert((SOLVER_REGISTERS + MULTIPLIERS * MULTIPLIER_REGISTERS) * WARPGROUP <= 65536);
-
-enum class Reading { BY_COLUMNS, BY_ROWS, BY_VALUES };
-using ByColumns = BandReader<2, 1>;
-using ByRows = BandReader<1, 4>;
+constexpr int SOLVER_REGISTERS = 128, MULTIPLIER_REGISTERS = 88;
+static_assert((SOLVER_REGISTERS + MULTIPLIERS * MULTIPLIER_REGISTERS) * WARPGROUP <=
+              65536 / THREADS / 8 * 8 * THREADS);
 
 // All of an entry's blocks want the same part of the triangle at the same time, and would each wait for it to
 // come from memory. So they first share out fetching it to L2.
@@ -37,14 +34,14 @@ __device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int p
 }
 
 template <int WIDTH>
-__global__ void __launch_bounds__(THREADS, 1) solve_panel(Trsm<float> whole, int panels, Reading reading) {
+__global__ void __launch_bounds__(THREADS, 1) solve_panel(Trsm<float> whole, int panels, bool in_vectors) {
     auto &shared = shared_memory<Shared<WIDTH>>();
     const int warp = warp_in_block(), links = ceil_div(whole.order, ROWS),
               panel = static_cast<int>(blockIdx.x % panels);
 #pragma unroll 1
     for (int link = warp; link < links; link += THREADS / 32)
         if (is_elected()) {
-            shared.barriers[link].summed.initialise(2 * 32);
+            shared.barriers[link].summed.initialise(WARPGROUP);
             shared.barriers[link].solved.initialise(32);
             shared.barriers[link].stored.initialise(32);
         }
@@ -62,12 +59,10 @@ __global__ void __launch_bounds__(THREADS, 1) solve_panel(Trsm<float> whole, int
     } else {
         shrink_registers_to<MULTIPLIER_REGISTERS>();
         prefetch_triangle(trsm, panel, least(panels, trsm.order));
-        if (reading == Reading::BY_COLUMNS)
-            multiply_bands<ByColumns>(trsm, shared, warp - SOLVERS);
-        else if (reading == Reading::BY_ROWS)
-            multiply_bands<ByRows>(trsm, shared, warp - SOLVERS);
+        if (in_vectors)
+            multiply_links<RowReader<4>>(trsm, shared, warp / 4 - 1);
         else
-            multiply_bands<BandReader<1, 1>>(trsm, shared, warp - SOLVERS);
+            multiply_links<RowReader<1>>(trsm, shared, warp / 4 - 1);
     }
 }
 
@@ -77,7 +72,9 @@ public:
     PanelPlan(PlanFacts own, PlanList &list)
         : Plan(std::move(own)), cost(list), start(list.constant(name + ".start_us")),
           wave(list.constant(name + ".wave_us")), link(list.constant(name + ".link_us")),
-          step(list.constant(name + ".step_us")), unaligned_step(list.constant(name + ".unaligned_step_us")),
+          step_by_columns(list.constant(name + ".step_by_columns_us")),
+          step_by_rows(list.constant(name + ".step_by_rows_us")),
+          step_in_vectors(list.constant(name + ".step_in_vectors_us")),
           memory(list.constant(name + ".memory_factor")) {}
 
     const char *declines(const Signature &trsm, const tilemark_device & /*device*/) const override {
@@ -93,10 +90,11 @@ public:
         if (declines(trsm, planner.device))
             return INFINITY;
         const double links = ceil_div(trsm.m, ROWS);
-        const bool in_vectors = trsm.a.aligned && trsm.m % (trsm.lower ? 2 : 4) == 0;
+        const Constant step = !trsm.a.row_major                                   ? step_by_columns
+                              : trsm.a.aligned && (trsm.lower || trsm.m % 4 == 0) ? step_in_vectors
+                                                                                  : step_by_rows;
         const double block_us =
-            planner[wave] + overlapped(links * planner[link],
-                                       links * links / 4 * planner[in_vectors ? step : unaligned_step]);
+            planner[wave] + overlapped(links * planner[link], links * (links - 1) / 2 * planner[step]);
         return cost.launch_us(planner) + planner[start] +
                overlapped(rounded_up(blocks_for(trsm) * planner.per_multiprocessor) * block_us,
                           planner[memory] * cost.cold_memory_us(trsm_bytes(trsm), planner));
@@ -104,13 +102,10 @@ public:
 
     const char *run(const Problem &problem, const tilemark_call &call, Planner & /*planner*/) const override {
         const Trsm<float> trsm = trsm_of<float>(problem).as_lower();
-        const Reading reading = ByColumns::reads(trsm) ? Reading::BY_COLUMNS
-                                : ByRows::reads(trsm)  ? Reading::BY_ROWS
-                                                       : Reading::BY_VALUES;
         const int panels = ceil_div(trsm.n, WIDTH);
         return launch(call, solve_panel<WIDTH>,
                       {dim3(panels * trsm.batch), dim3(THREADS), shared_bytes, Start::EARLY}, trsm, panels,
-                      reading);
+                      has_vector_rows(trsm));
     }
 
     void describe(const Signature & /*trsm*/, Planner & /*planner*/, tilemark_choice &choice) const override {
@@ -124,7 +119,7 @@ private:
 
     DeviceCost cost;
     Constant start, wave, link;
-    Constant step, unaligned_step; // Of a band, on a multiprocessor that the others keep busy.
+    Constant step_by_columns, step_by_rows, step_in_vectors; // While the other multipliers are busy too.
     Constant memory;
 };
 

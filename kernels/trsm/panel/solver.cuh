@@ -113,7 +113,7 @@ private:
     }
 
     __device__ __forceinline__ void publish(const float (&values)[ROWS]) const {
-        PieceTile<WIDTH> &solution = shared.links[link].solution;
+        Solution<WIDTH> &solution = shared.links[link].solution;
         shared.spoilt[link][lane] = !is_finite(values[ROWS - 1]);
 #pragma unroll
         for (int chunk = 0; chunk < ROWS / 4; chunk++) {
@@ -123,8 +123,8 @@ private:
                 pieces.set(t, values[k_of(chunk, t)]);
             const float *high = pieces.high, *low = pieces.low;
             if (lane < WIDTH) {
-                solution.high[chunk][lane] = {{high[0], high[1], high[2], high[3]}};
-                solution.low[chunk][lane] = {{low[0], low[1], low[2], low[3]}};
+                solution[chunk][lane] = {{high[0], high[1], high[2], high[3]}};
+                solution[chunk][WIDTH + lane] = {{low[0], low[1], low[2], low[3]}};
             }
         }
         fence_async_proxy();
