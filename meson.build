@@ -10,6 +10,7 @@ math_dep = cc.find_library('m')
 threads_dep = dependency('threads')
 openblas_dep = dependency('openblas', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
+md_dep = dependency('libmd', include_type: 'system')
 
 data_folder = get_option('datadir') / 'tilemark'
 commit_script = find_program('tools/commit.sh')

@@ -16,7 +16,7 @@ from typing import Any
 
 SOURCE_FOLDERS = ["configs", "examples", "python", "tests"]
 # The other machine brings the NVIDIA driver, cuBLAS and OpenBLAS, which are too large to carry.
-CARRIED_LIBRARIES = re.compile(r"(lib(?:cjson|cmocka|tilemark)\.so\S*) => (/\S+)")
+CARRIED_LIBRARIES = re.compile(r"(lib(?:cjson|cmocka|md|tilemark)\.so\S*) => (/\S+)")
 SUITE_THAT_NEEDS_BUILD_TOOLS = "build"
 ROOT = "@BUNDLE@"
 

@@ -2,66 +2,49 @@
 #include "catalog.h"
 
 #include "isolation.h"
+#include "library_plugin.h"
+#include "loader.h"
 #include "operation.h"
+#include "plugin_source.h"
 #include "python.h"
+#include "rehearsal.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // A row of version 1 ends with `run`. Members added since are zero in an older plug-in's rows.
 enum { FIRST_VERSION = 1, FIRST_ROW_BYTES = offsetof(tilemark_variant, run) + sizeof(void (*)(void)) };
 
-// A rehearsal's exit status is one that a plug-in is unlikely to exit with by itself.
-enum { MOST_LOADING_S = 60, REHEARSAL_ENDED = 117 };
+// A row of a plug-in that has a name. Rows are copied, so it is known by the address of its full name.
+typedef struct renamed_row {
+    struct renamed_row *next;
+    tilemark_variant declared;
+    char build[MOST_BUILD_NAME + 1];
+    char full_name[];
+} renamed_row;
 
 static tilemark_variant *rows;
 static size_t row_count, built_in_count;
+static renamed_row *renamed;
+
+// One plug-in on its way in.
+typedef struct arrival {
+    plugin_source source;
+    own_libraries *libraries; // NULL unless it is to be kept apart from the others.
+} arrival;
+
+// ---- Rows ----
 
 static bool make_room(size_t more) {
     tilemark_variant *grown = more < INT_MAX ? reallocarray(rows, row_count + more, sizeof *rows) : NULL;
     if (grown)
         rows = grown;
     return grown != NULL;
-}
-
-static exit_code open_plugin(const char *path, const tilemark_plugin **plugin, error *err) {
-    // Given a bare name, dlopen would search the system's folders and not this one.
-    char file[PATH_MAX];
-    if (!realpath(path, file))
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: %s", path, strerror(errno));
-    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: cannot be loaded: %s", path, dlerror());
-    const tilemark_plugin *(*entry)(void) =
-        (const tilemark_plugin *(*)(void))dlsym(library, "tilemark_plugin_entry");
-    *plugin = entry ? entry() : NULL;
-    if (!*plugin)
-        return fail(
-            err, EXIT_BAD_INPUT,
-            "plug-in %s: has no tilemark_plugin_entry; define it with TILEMARK_PLUGIN(rows) from tilemark.h",
-            path);
-    const int version = (*plugin)->version;
-    if (version < FIRST_VERSION || version > TILEMARK_PLUGIN_VERSION)
-        return fail(
-            err, EXIT_BAD_INPUT,
-            "plug-in %s: has interface version %d, and the newest that this tilemark loads is %d; rebuild it "
-            "against this tilemark.h",
-            path, version, TILEMARK_PLUGIN_VERSION);
-    if ((*plugin)->variant_bytes < FIRST_ROW_BYTES || (*plugin)->variant_bytes > sizeof *rows)
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: has rows of %zu bytes, which do not match its version",
-                    path, (*plugin)->variant_bytes);
-    if ((*plugin)->variant_count == 0 || !(*plugin)->variants)
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: has no variants", path);
-    return EXIT_PASSED;
 }
 
 // What is wrong with the next row, or NULL. Its plug-in's own rows start at `first_own`.
@@ -83,7 +66,8 @@ static const char *row_fault(const tilemark_variant *row, size_t first_own) {
         if (strcasecmp(rows[i].name, row->name) == 0 &&
             (i < first_own || strcmp(rows[i].name, row->name) != 0 ||
              (rows[i].op == row->op && rows[i].device == row->device)))
-            return "repeats a name that is already taken";
+            return "repeats a name that is already taken; --plugin NAME=FILE puts NAME: before a plug-in's "
+                   "names";
     return NULL;
 }
 
@@ -94,7 +78,19 @@ static unsigned known_precisions(const tilemark_plugin *plugin, unsigned mask) {
     return plugin->version == FIRST_VERSION || mask >> precision_count ? mask & of_first_version : mask;
 }
 
-static exit_code add_rows(const char *path, const tilemark_plugin *plugin, error *err) {
+static const char *prefixed_name(const plugin_source *source, const tilemark_variant *row) {
+    const size_t bytes = strlen(source->build) + strlen(row->name) + sizeof ":";
+    renamed_row *made = or_out_of_memory(malloc(sizeof *made + bytes));
+    *made = (renamed_row){.next = renamed, .declared = *row};
+    memcpy(made->build, source->build, sizeof made->build);
+    snprintf(made->full_name, bytes, "%s:%s", source->build, row->name);
+    made->declared.name = made->full_name + strlen(source->build) + 1;
+    renamed = made;
+    return made->full_name;
+}
+
+static exit_code add_rows(const plugin_source *source, const tilemark_plugin *plugin, error *err) {
+    const char *path = source->path;
     if (!make_room(plugin->variant_count))
         return fail(err, EXIT_BAD_INPUT, "plug-in %s: has too many variants", path);
     const size_t first_own = row_count;
@@ -103,73 +99,105 @@ static exit_code add_rows(const char *path, const tilemark_plugin *plugin, error
         memcpy(&row, (const char *)plugin->variants + i * plugin->variant_bytes, plugin->variant_bytes);
         if (!row.name || !row.name[0])
             return fail(err, EXIT_BAD_INPUT, "plug-in %s: variant %zu has no name", path, i + 1);
+        if (!row.summary)
+            row.summary = "";
+        tilemark_variant declared = row;
+        declared.precisions = known_precisions(plugin, row.precisions);
+        if (*source->build)
+            row.name = prefixed_name(source, &declared);
         const char *fault = row_fault(&row, first_own);
         if (fault)
             return fail(err, EXIT_BAD_INPUT, "plug-in %s: variant \"%s\" %s", path, row.name, fault);
-        row.precisions = known_precisions(plugin, row.precisions);
-        if (!row.summary)
-            row.summary = "";
+        row.precisions = declared.precisions;
         rows[row_count++] = row;
     }
     return EXIT_PASSED;
 }
 
+// ---- Plug-ins ----
+
+static exit_code open_plugin(const arrival *next, const tilemark_plugin **plugin, error *err) {
+    const char *path = next->source.path;
+    void *library = NULL;
+    TRY(open_shared_object(path, next->libraries, &library, err));
+    const tilemark_plugin *(*entry)(void) =
+        (const tilemark_plugin *(*)(void))dlsym(library, "tilemark_plugin_entry");
+    *plugin = entry ? entry() : library_as_plugin(library);
+    if (!*plugin)
+        return fail(
+            err, EXIT_BAD_INPUT,
+            "plug-in %s: has no tilemark_plugin_entry; define it with TILEMARK_PLUGIN(rows) from tilemark.h",
+            path);
+    if (!entry && !*next->source.build)
+        return fail(
+            err, EXIT_BAD_INPUT,
+            "plug-in %s: is a libtilemark, whose variant \"auto\" is also built in; give it a name, as "
+            "in --plugin old=%s",
+            path, path);
+    const int version = (*plugin)->version;
+    if (version < FIRST_VERSION || version > TILEMARK_PLUGIN_VERSION)
+        return fail(
+            err, EXIT_BAD_INPUT,
+            "plug-in %s: has interface version %d, and the newest that this tilemark loads is %d; rebuild it "
+            "against this tilemark.h",
+            path, version, TILEMARK_PLUGIN_VERSION);
+    if ((*plugin)->variant_bytes < FIRST_ROW_BYTES || (*plugin)->variant_bytes > sizeof *rows)
+        return fail(err, EXIT_BAD_INPUT, "plug-in %s: has rows of %zu bytes, which do not match its version",
+                    path, (*plugin)->variant_bytes);
+    if ((*plugin)->variant_count == 0 || !(*plugin)->variants)
+        return fail(err, EXIT_BAD_INPUT, "plug-in %s: has no variants", path);
+    return EXIT_PASSED;
+}
+
 // What a plug-in prints as it loads must not end up in a result on standard output.
-static exit_code load_plugin(const char *path, error *err) {
+static exit_code load_plugin(const arrival *next, error *err) {
     const int output = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     const tilemark_plugin *plugin = NULL;
-    exit_code code = open_plugin(path, &plugin, err);
+    exit_code code = open_plugin(next, &plugin, err);
     femode_t its_modes;
     leave_modes(&its_modes);
     const size_t first_own = row_count;
     if (code == EXIT_PASSED && plugin)
-        code = add_rows(path, plugin, err);
+        code = add_rows(&next->source, plugin, err);
     for (size_t i = first_own; i < row_count; i++)
-        *modes_of(&rows[i]) = its_modes;
+        *modes_of(as_declared(&rows[i])) = its_modes;
     fflush(stdout);
     dup2(output, STDOUT_FILENO);
     close(output);
     return code;
 }
 
-// Loading runs the plug-in's own code and follows its pointers, so a process that can be spared goes first.
-static exit_code rehearse_loading(const char *path, error *err) {
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child == 0) {
-        for (int number = 1; number <= SIGSYS; number++)
-            signal(number, number == SIGPIPE ? SIG_IGN : SIG_DFL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        alarm(MOST_LOADING_S);
-        load_plugin(path, err);
-        _exit(REHEARSAL_ENDED);
-    }
-    int status = 0;
-    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-        return fail(err, EXIT_UNMEASURED, "plug-in %s: cannot start a process: %s", path, strerror(errno));
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: was still loading after %d s", path, MOST_LOADING_S);
-    if (WIFSIGNALED(status))
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: crashed while loading (%s)", path,
-                    strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status) != REHEARSAL_ENDED)
-        return fail(err, EXIT_BAD_INPUT, "plug-in %s: exited with status %d while loading", path,
-                    WEXITSTATUS(status));
-    return EXIT_PASSED;
-}
+static void try_loading(void *next) { load_plugin(next, &(error){0}); }
 
-static exit_code add_plugin(const char *path, double import_timeout_s, error *err) {
-    if (!python_host || !is_python_file(path)) {
-        TRY(rehearse_loading(path, err));
-        return load_plugin(path, err);
+static bool is_for_python(const arrival *next) { return python_host && is_python_file(next->source.path); }
+
+static exit_code add_plugin(arrival *next, double import_timeout_s, error *err) {
+    const char *path = next->source.path;
+    if (!is_for_python(next)) {
+        TRY(rehearse_loading(path, try_loading, next, err));
+        return load_plugin(next, err);
     }
     const tilemark_plugin *plugin = NULL;
     const char *failure = python_host->list(path, import_timeout_s, &plugin);
-    return failure ? fail(err, EXIT_BAD_INPUT, "plug-in %s: %s", path, failure) : add_rows(path, plugin, err);
+    return failure ? fail(err, EXIT_BAD_INPUT, "plug-in %s: %s", path, failure)
+                   : add_rows(&next->source, plugin, err);
 }
 
-exit_code catalog_load(string_list plugin_paths, double import_timeout_s, variant_list *catalog, error *err) {
+// A name tells of two builds of the same code, which the system's loader would let share some of it.
+static exit_code add_plugins(arrival *all, size_t count, double import_timeout_s, error *err) {
+    bool keep_apart = false;
+    for (size_t i = 0; i < count; i++)
+        keep_apart = keep_apart || (count > 1 && *all[i].source.build);
+    for (size_t i = 0; i < count && keep_apart; i++)
+        if (!is_for_python(&all[i]))
+            TRY(find_own_libraries(all[i].source.path, &all[i].libraries, err));
+    for (size_t i = 0; i < count; i++)
+        TRY(add_plugin(&all[i], import_timeout_s, err));
+    return EXIT_PASSED;
+}
+
+exit_code catalog_load(string_list plugins, double import_timeout_s, variant_list *catalog, error *err) {
     const variant_list built_in = registry_variants();
     row_count = 0;
     if (!make_room(built_in.count))
@@ -177,16 +205,39 @@ exit_code catalog_load(string_list plugin_paths, double import_timeout_s, varian
     memcpy(rows, built_in.rows, built_in.count * sizeof *rows);
     row_count = built_in_count = built_in.count;
 
-    exit_code code = EXIT_PASSED;
-    for (size_t i = 0; i < plugin_paths.count && code == EXIT_PASSED; i++)
-        code = add_plugin(plugin_paths.items[i], import_timeout_s, err);
+    arrival *all = or_out_of_memory(calloc(plugins.count + 1, sizeof *all));
+    for (size_t i = 0; i < plugins.count; i++)
+        all[i].source = plugin_source_of(plugins.items[i]);
+    const exit_code code = add_plugins(all, plugins.count, import_timeout_s, err);
+    for (size_t i = 0; i < plugins.count; i++)
+        release_own_libraries(all[i].libraries);
+    free(all);
     *catalog = (variant_list){rows, row_count};
     return code;
 }
+
+// ---- Where a row came from ----
 
 bool is_from_plugin(const tilemark_variant *variant) {
     for (size_t i = built_in_count; i < row_count; i++)
         if (rows[i].name == variant->name)
             return true;
     return false;
+}
+
+static const renamed_row *renaming_of(const tilemark_variant *variant) {
+    const renamed_row *found = renamed;
+    while (found && found->full_name != variant->name)
+        found = found->next;
+    return found;
+}
+
+const char *build_of(const tilemark_variant *variant) {
+    const renamed_row *found = renaming_of(variant);
+    return found ? found->build : NULL;
+}
+
+const tilemark_variant *as_declared(const tilemark_variant *variant) {
+    const renamed_row *found = renaming_of(variant);
+    return found ? &found->declared : variant;
 }

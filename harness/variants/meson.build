@@ -1,7 +1,8 @@
 # Every variant that the harness can run: the kernels', the peers and the mutants.
 
 mutant_kernels = ['mutants/faulty_elements.cu', 'mutants/faulty_kernels.cu', 'mutants/faulty_memory.cu']
-variant_sources = files('catalog.c', 'emulation.c', 'isolation.c', 'python.c', 'registry.c', '../status.c',
+variant_sources = files('catalog.c', 'emulation.c', 'isolation.c', 'library_plugin.c', 'loader.c', 'plugin_source.c',
+                        'python.c', 'registry.c', 'rehearsal.c', '../status.c',
                         'mutants/cheats.cpp', 'mutants/mutants.cpp',
                         'peers/cublas.c', 'peers/cublaslt.c', 'peers/nvidia.c', 'peers/openblas.c')
 foreach source : mutant_kernels
@@ -12,7 +13,7 @@ if have_cuda
   variant_sources += portable_nvcc.process(mutant_kernels)
 endif
 
-variant_dependencies = [kernels_dep, reference_dep, cublas_dep, openblas_dep]
+variant_dependencies = [kernels_dep, reference_dep, cublas_dep, openblas_dep, md_dep, dependency('dl')]
 if have_cuda
   variant_dependencies += cc.find_library('cublasLt', dirs: toolkit_libraries)
 endif

@@ -8,6 +8,7 @@ from typing import Any
 from . import _abi
 from ._arrays import FRAMEWORKS, Arrays
 from ._loading import import_file
+from ._neighbours import neighbours
 from ._parameters import arguments_for
 from ._problem import read_problem
 from ._variants import Description, Variant, declared
@@ -18,14 +19,23 @@ class WrongResult(Exception):
     """A function returned something that is not a finished array like the output."""
 
 
+declared_in_folder: dict[Path, list[Variant]] = {}
+
+
 @functools.cache
-def failure_to_import(path: Path) -> BaseException | None:
-    """A file is tried once in each worker."""
+def variants_in(path: Path) -> list[Variant] | BaseException:
+    """A file is tried once in each worker.
+
+    Another build has variants of the same names, so its own come first. Those of its folder follow, since a neighbour
+    declares its variants only for the first plug-in that imports it.
+    """
+    first = len(declared)
     try:
         import_file(path)
     except BaseException as error:
         return error
-    return None
+    declared_in_folder[path.parent] = declared[first:] + declared_in_folder.get(path.parent, [])
+    return declared_in_folder[path.parent]
 
 
 @functools.cache
@@ -45,19 +55,21 @@ class Caller:
     output_array: Any
 
     def __init__(self, path: Path, description: Description) -> None:
-        self.path, self.description = path, description
+        self.path, self.folder, self.description = path, path.parent, description
         self.result: Any = None
 
     @functools.cached_property
     def variant(self) -> Variant:
-        if failure := failure_to_import(self.path):
-            raise failure
-        for each in declared:
+        found = variants_in(self.path)
+        if isinstance(found, BaseException):
+            raise found
+        for each in found:
             if each.description[:3] == self.description[:3]:
                 return each
         raise LookupError(f"{self.path.name} did not declare this variant when it was imported again")
 
     def prepare(self, call: _abi.Call, ordinal: int) -> None:
+        neighbours.enter(self.folder)
         variant, self.result = self.variant, None
         self.framework = open_framework(self.description.arrays, call.stream, ordinal)
         self.framework.use_stream()
@@ -74,6 +86,7 @@ class Caller:
     def run(self) -> None:
         # The last result goes first, so that the allocator can use its memory again.
         self.result = None
+        neighbours.enter(self.folder)
         self.result = self.call()
 
     def collect(self) -> None:

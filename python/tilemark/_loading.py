@@ -5,17 +5,17 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+from ._neighbours import PACKAGE_FOLDERS, neighbours
 
 
 def import_file(path: Path) -> None:
     """Runs it as `python FILE` would, but for its `__name__`. It is compiled afresh, and leaves no cache."""
+    neighbours.enter(path.parent)
     name = path.stem
     while name in sys.modules or name in sys.stdlib_module_names:
         name += "_"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
-    sys.path.insert(0, str(path.parent))
     sys.argv = [str(path)]
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
 
