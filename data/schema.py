@@ -161,7 +161,7 @@ LIMITS = {
     "min_loop_speedup": {"description": "fail a row whose speed-up in a loop of calls is lower", **NOT_NEGATIVE},
     "max_host_us": {"description": "fail a row whose call takes the host more microseconds", **NOT_NEGATIVE},
     "max_error": {"description": "fail a row whose test ratio is higher", **NOT_NEGATIVE},
-    "max_slowdown": {"description": 'fail a row that is slower than the baseline by more, as in "5%"',
+    "max_slowdown": {"description": 'fail a row that is slower than its baseline or namesake by more, as in "5%"',
                      **text(f"{PLUS}{UNSIGNED}{GAP}%")},
 }
 TIMINGS = ("cold", "hot", "sustained", "none")

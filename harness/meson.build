@@ -13,6 +13,7 @@ runner_sources = files(
   'trial/calls.c', 'trial/checks.c', 'trial/extrapolation.c', 'trial/follow_up.c', 'trial/inquest.c',
   'trial/plain_call.c', 'trial/poison_trace.c', 'trial/reasons.c', 'trial/stray_writes.c',
   'trial/host_time.c', 'trial/inputs.c', 'trial/policy.c', 'trial/rates.c', 'trial/regions.c', 'trial/samples.c',
+  'trial/match.c', 'trial/namesakes.c', 'trial/sampler.c',
   'trial/timing.c', 'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
   'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c',
@@ -38,7 +39,9 @@ harness_sources = files(
   'import/bench.c', 'import/cublas_log.c', 'import/cublaslt_log.c', 'import/draft.c', 'import/import.c',
   'import/ledger_reader.c', 'import/lines.c', 'import/table.c', 'import/tally.c', 'import/tunableop.c', 'import/types.c', 'import/write.c',
   'results/damage.c', 'results/fields.c', 'results/journal.c', 'results/query.c', 'results/read.c',
-  'results/write.c',
+  'results/conditions.c', 'results/write.c',
+  'judge/builds.c', 'judge/caveats.c',
+  'output/pair_view.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/digest.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
   'judge/history.c', 'judge/names.c', 'judge/pool.c', 'judge/steps.c', 'judge/suites.c', 'judge/trend.c',
   'tuner/fit.c', 'tuner/regret.c', 'tuner/shortlist.c', 'tuner/timings.c',
@@ -51,6 +54,7 @@ harness_sources = files(
   'output/program_view.c', 'output/result_view.c', 'output/sweep_view.c', 'output/verdict_view.c',
 )
 command_sources = files(
+  'cli/builds.c', 'cli/setting_flags.c',
   'cli/agenda.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/inputs.c', 'cli/list.c',
   'cli/import.c', 'cli/interpreter.c', 'cli/merge.c', 'cli/pasted.c', 'cli/preloading.c', 'cli/programs.c',
   'cli/notice.c', 'cli/options.c', 'cli/preflight.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
@@ -73,7 +77,8 @@ harness_dep = declare_dependency(link_with: harness_library, dependencies: runne
 # Installing drops the build's search paths, and the loader seldom knows where the CUDA Toolkit is.
 library_folders = []
 foreach folder : (have_cuda ? toolkit_libraries : []) + [openblas_dep.get_variable('libdir', default_value: '/usr/lib'),
-                                                         cjson_dep.get_variable('libdir', default_value: '/usr/lib')]
+                                                         cjson_dep.get_variable('libdir', default_value: '/usr/lib'),
+                                                         md_dep.get_variable('libdir', default_value: '/usr/lib')]
   if not folder.startswith('/usr/lib') and import('fs').is_dir(folder)
     library_folders += folder
   endif

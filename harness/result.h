@@ -28,6 +28,8 @@ typedef struct outcome {
     double samples_us[MAX_SAMPLES];
     double time_us, noise, gflops, percent_of_peak, percent_of_bound;
     double host_us; // What one call takes of the host's time, in a loop of such calls.
+    // With --against: its time over its namesake's, the interval of that, and the pairs of samples behind it.
+    double time_ratio, time_ratio_low, time_ratio_high, pairs;
     double clock_mhz, power_watts, gflops_per_watt; // Sustained timing only, like the next.
     char throttle_reasons[64];
 } outcome;
@@ -53,16 +55,22 @@ typedef struct threshold_list {
 typedef struct result_row {
     const test_case *test;
     const char *variant;
+    const char *build; // The NAME of its plug-in, with which `variant` starts; or NULL.
     bool peer, plan, plugin, required;
+    bool reference;            // Of the build that --against names.
     threshold_list thresholds; // The case's rules, whether or not they apply to this variant and device.
     outcome outcome;
     // Over the peer on the same case, or NaN: by the device's time, and by the longer of that and the host's.
     double speedup, loop_speedup;
 } result_row;
 
+// The variant's name without its build's.
+const char *row_own_name(const result_row *row);
+
 typedef struct result {
     bool complete;
     cJSON *device, *software, *method, *selection; // As they stand in the file.
+    cJSON *plugins, *mixed;                        // The same, or NULL.
     result_row *rows;
     size_t row_count;
     const char *name, *started;

@@ -5,6 +5,7 @@ cmocka_dep = dependency('cmocka', required: false, disabler: true, include_type:
 foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'preload', 'python', 'released', 'conformance']
   subdir(folder)
 endforeach
+subdir('builds')
 
 # Declared here so that it is built as tests/libnetlib_adapter.so.
 netlib_adapter = shared_module('netlib_adapter', 'netlib/adapter.c', dependencies: direct_dep)

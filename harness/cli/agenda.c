@@ -137,7 +137,8 @@ static exit_code check_required(const char *source, string_list globs, const age
         bool found = false;
         FOR_EACH_ITEM (const step, next, *made)
             for (size_t j = 0; j < next->entrants.count && !found; j++)
-                found = glob_matches(globs.items[i], next->entrants.items[j].variant->name);
+                found =
+                    globs_match_variant((string_list){&globs.items[i], 1}, next->entrants.items[j].variant);
         if (!found)
             return fail(err, EXIT_UNMEASURED, "%s %s matches no variant that these cases would run here",
                         source, globs.items[i]);
@@ -181,6 +182,14 @@ static exit_code check_peer(const options *given, tilemark_device_kind device, e
     return EXIT_PASSED;
 }
 
+static bool names_a_plugin(variant_list catalog, const suite *cases) {
+    FOR_EACH_ITEM (const suite_entry, entry, cases->entries)
+        for (const tilemark_variant *row = catalog.rows; row < catalog.rows + catalog.count; row++)
+            if (is_from_plugin(row) && globs_match_variant(entry->request->variants, row))
+                return true;
+    return false;
+}
+
 static cJSON *describe_selection(const options *given) {
     cJSON *selection = adopt_json(cJSON_CreateObject()), *keys = NULL;
     json_add_strings(selection, "variants", json_strings(given->overrides, "variants"));
@@ -207,9 +216,15 @@ exit_code make_agenda(const options *given, variant_list catalog, tilemark_devic
     if (!cases->entries.count)
         TRY(add_builtin(cases, device, err));
     TRY(check_peer(given, device, err));
-    lineup_rules rules = {catalog,        device,
-                          given->peer,    takes_times(&given->settings) && !given->no_peer,
-                          given->no_peer, given->plans.count && !json_member(given->overrides, "variants")};
+    lineup_rules rules = {catalog,
+                          device,
+                          given->peer,
+                          takes_times(&given->settings) && !given->no_peer,
+                          given->no_peer,
+                          given->plans.count && !json_member(given->overrides, "variants"),
+                          given->against,
+                          given->against && !json_member(given->overrides, "variants") &&
+                              !names_a_plugin(catalog, cases)};
     *made = (agenda){.selection = describe_selection(given)};
     add_steps(given, &rules, cases, made);
     return check_selection(given, cases, made, err);
@@ -227,6 +242,8 @@ result_row entrant_row(const step *of, const entrant *who) {
     row.plan = who->variant->flags & TILEMARK_PLAN;
     row.peer = who->is_peer;
     row.plugin = is_from_plugin(who->variant);
+    row.build = build_of(who->variant);
+    row.reference = who->is_reference;
     row.required = who->required;
     row.thresholds = who->thresholds;
     return row;

@@ -4,20 +4,15 @@
 #include "config/suite.h"
 #include "config/thresholds.h"
 #include "support/memory.h"
+#include "variants/plugin_source.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    DEFAULT_SEED = 1,
-    DEFAULT_TIMEOUT_S = 60,
-    DEFAULT_COMPILE_TIMEOUT_S = 300,
-    LONGEST_TIMEOUT_S = 1000000
-};
+enum { LONGEST_TIMEOUT_S = 1000000 };
 enum { OLDEST_ARCHITECTURE = 75, NEWEST_ARCHITECTURE = 999 };
 
 options default_options(void) {
@@ -128,6 +123,16 @@ static const char *set_peer(options *into, const flag *self, const char *value) 
     return into->peer ? NULL : self->argument;
 }
 
+static const char *add_plugin(options *into, const flag *self __attribute__((unused)), const char *value) {
+    APPEND(into->plugin_arguments, value);
+    APPEND(into->plugins, plugin_source_of(value).path);
+    return NULL;
+}
+
+static const char *set_label(options *into, const flag *self, const char *value) {
+    return strcmp(printable(value), value) == 0 ? set_text(into, self, value) : "one line of text in UTF-8";
+}
+
 static const char *set_timing(options *into, const flag *self, const char *value) {
     into->chose_timing = true;
     return set_word(into, self, value);
@@ -182,16 +187,16 @@ static const flag fixed_flags[] = {
      "the library to measure against, wherever it has the call", set_peer, 0},
     {"no-peer", NULL, FLAGS_SELECTION, "do not add a library to measure against", set_true, FIELD(no_peer)},
     {"shard", "I/N", FLAGS_SELECTION, "part I, from 1, of N parts of about equal duration", set_shard, 0},
-    {"plugin", "PLUGIN", FLAGS_PLUGIN, "a .so or .py file with more variants; may be repeated", add_path,
-     FIELD(plugins)},
+    {"plugin", "PLUGIN", FLAGS_PLUGIN, "[NAME=]FILE: a .so or .py file with more variants; may be repeated",
+     add_plugin, 0},
     {"python", "FILE", FLAGS_PLUGIN, "the Python that runs .py plug-ins; python3 by default", set_text,
      FIELD(python)},
     {"compile-timeout", "SECONDS", FLAGS_PLUGIN, "for Python's imports and first calls; 300 by default",
      set_timeout, FIELD(settings.compile_timeout_s)},
     {"device", "auto|cuda[:N]|host", FLAGS_DEVICE, "auto takes the first GPU, or else the host", set_device,
      0},
-    {"as-arch", "75|80|90", FLAGS_DEVICE, "choose kernels as on that GPU generation", set_architecture,
-     FIELD(settings.as_architecture)},
+    {"as-arch", "75|80|86|89|90|100|120", FLAGS_DEVICE, "choose kernels as on that GPU generation",
+     set_architecture, FIELD(settings.as_architecture)},
     {"seed", "N", FLAGS_DEVICE, "of the data; 1 by default", set_key_number, FIELD(settings.seed)},
     {"inputs-key", "N", FLAGS_METHOD, "give calls the inputs on which a row failed; random by default",
      set_key_number, FIELD(settings.inputs_key)},
@@ -208,11 +213,19 @@ static const flag fixed_flags[] = {
     {"dry-run", NULL, FLAGS_RUN, "list the cases and their variants, and run nothing", set_true,
      FIELD(dry_run)},
     {"resume", "RESULT", FLAGS_RUN, "run only what a stopped run had left", set_text, FIELD(resume)},
+    {"label", "TEXT", FLAGS_RUN, "what the result is called, such as a commit or a machine", set_label,
+     FIELD(label)},
+    {"against", "NAME", FLAGS_RUN, "judge each variant against its namesake from --plugin NAME=FILE",
+     set_text, FIELD(against)},
     {"baseline", "RESULT", FLAGS_GATE, "an earlier result; several are pooled", add_path, FIELD(baselines)},
     {"max-slowdown", "PERCENT%", FLAGS_GATE, "for cases without their own; 5% by default", set_percentage,
      FIELD(max_slowdown)},
     {"relative-to", "VARIANT", FLAGS_GATE, "compare speed-ups over it, not times", set_text,
      FIELD(relative_to)},
+    {"label", "TEXT", FLAGS_MERGE, "what the joined result is called; the parts' labels by default",
+     set_label, FIELD(label)},
+    {"allow-mixed", NULL, FLAGS_MERGE,
+     "join parts that were measured in different conditions, and record each", set_true, FIELD(allows_mixed)},
     {"out", "FILE", FLAGS_TUNE, "the tuning file to write", set_text, FIELD(tuning_out)},
     {"from", "RESULT", FLAGS_TUNE, "fit to a saved result's plans, and run nothing; may be repeated",
      add_path, FIELD(timed_results)},
@@ -246,33 +259,4 @@ flag_list all_flags(void) {
                          "for --svg: size, speedup, devices, error, roofline or ragged", set_text,
                          FIELD(outputs.chart_name)});
     return flags;
-}
-
-static void add_flag(string_list *words, bool needed, const char *name, const char *value) {
-    if (needed)
-        APPEND(*words, name);
-    if (needed && value)
-        APPEND(*words, value);
-}
-
-string_list setting_flags(const options *from, tilemark_device_kind device) {
-    const run_settings *set = &from->settings;
-    const char *gpu = set->ordinal ? format("cuda:%d", set->ordinal) : "cuda";
-    string_list words = {0};
-    add_flag(&words, true, "--device", device == TILEMARK_HOST ? "host" : gpu);
-    add_flag(&words, set->as_architecture, "--as-arch", format("%d", set->as_architecture));
-    add_flag(&words, set->seed != DEFAULT_SEED, "--seed", format("%" PRIu64, set->seed));
-    add_flag(&words, set->inputs_key, "--inputs-key", format("%" PRIu64, set->inputs_key));
-    add_flag(&words, set->check != CHECK_AUTO, "--check", check_mode_names[set->check]);
-    add_flag(&words, set->timing != TIMING_COLD || from->overrules_timing, "--timing",
-             timing_mode_names[set->timing]);
-    add_flag(&words, set->timeout_s != DEFAULT_TIMEOUT_S, "--timeout", format("%g", set->timeout_s));
-    add_flag(&words, from->tuning, "--tuning", from->tuning);
-    add_flag(&words, set->profile, "--profile", NULL);
-    for (size_t i = 0; i < from->plugins.count; i++)
-        add_flag(&words, true, "--plugin", from->plugins.items[i]);
-    add_flag(&words, from->python, "--python", from->python);
-    add_flag(&words, set->compile_timeout_s != DEFAULT_COMPILE_TIMEOUT_S, "--compile-timeout",
-             format("%g", set->compile_timeout_s));
-    return words;
 }

@@ -13,6 +13,7 @@ const help_section help_sections[HELP_SECTION_COUNT] = {
     {FLAGS_SELECTION | FLAGS_PLUGIN | FLAGS_LIST, "Variants and cases"},
     {FLAGS_DEVICE | FLAGS_METHOD | FLAGS_RUN, "Running"},
     {FLAGS_GATE, "Gating"},
+    {FLAGS_MERGE, "Merging"},
     {FLAGS_TUNE, "Tuning"},
     {FLAGS_CONFIG_OUT | FLAGS_EXEC, "Programs"},
     {FLAGS_OUTPUT, "Output; \"-\" is standard output"},
@@ -26,6 +27,8 @@ const char *const exit_meanings[EXIT_CODE_COUNT] = {
     [EXIT_UNMEASURED] =
         "could not measure: no such device, nothing ran, an unusable result, output not writable, no memory",
 };
+
+unsigned flag_groups(const command *of) { return of->groups | (of->run == command_merge ? FLAGS_MERGE : 0); }
 
 enum { HELP_INDENT = 36 };
 
@@ -43,6 +46,7 @@ void print_overview(void) {
     puts("\nExamples\n"
          "  tilemark run -f gemm --size 1024:4096:*2 --transa N,T --variant auto\n"
          "  tilemark run --plugin mine.py --variant 'mine*' -f gemm --precision f16 --size 4096\n"
+         "  tilemark run ci --plugin old=old.so --plugin new=new.so --against old --max-slowdown 1%\n"
          "  tilemark run ci --baseline old.json --json new.json\n\n"
          "Exit codes; where several apply, the order is 2, 1, 4, 3");
     for (int code = 0; code < EXIT_CODE_COUNT; code++)
@@ -53,7 +57,7 @@ void print_help(const command *of) {
     printf("tilemark %s [FLAGS] %s\n  %s\n", of->name, of->operands, of->summary);
     flag_list flags = all_flags();
     for (size_t section = 0; section < HELP_SECTION_COUNT; section++) {
-        unsigned groups = help_sections[section].groups & of->groups;
+        unsigned groups = help_sections[section].groups & flag_groups(of);
         if (groups)
             printf("\n%s\n", help_sections[section].title);
         FOR_EACH_ITEM (const flag, next, flags)

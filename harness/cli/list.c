@@ -83,7 +83,7 @@ exit_code command_list(options *given, error *err) {
         return EXIT_PASSED;
     }
     variant_list catalog;
-    TRY(catalog_load(given->plugins, given->settings.compile_timeout_s, &catalog, err));
+    TRY(catalog_load(given->plugin_arguments, given->settings.compile_timeout_s, &catalog, err));
     document page = {0};
     view_devices(&page);
     table grid = {

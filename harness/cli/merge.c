@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "inputs.h"
+#include "results/conditions.h"
 #include "results/query.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -18,7 +19,7 @@ static cJSON *selection_without_shard(const result *part) {
     return selection;
 }
 
-static exit_code check_alike(const result *first, const result *part, error *err) {
+static exit_code check_alike(const result *first, const result *part, bool allows_mixed, error *err) {
     if (!part->complete)
         return fail(err, EXIT_UNMEASURED, "%s is incomplete; finish it with `tilemark run --resume`",
                     part->path);
@@ -30,6 +31,12 @@ static exit_code check_alike(const result *first, const result *part, error *err
     if (found.count)
         return fail(err, EXIT_UNMEASURED, "cannot merge %s and %s, which differ in %s", first->path,
                     part->path, join(found, "; "));
+    found = differences(conditions_of(first), conditions_of(part));
+    if (found.count && !allows_mixed)
+        return fail(
+            err, EXIT_UNMEASURED,
+            "cannot merge %s and %s, which differ in %.600s; --allow-mixed joins them, and records each",
+            first->path, part->path, join(found, "; "));
     return EXIT_PASSED;
 }
 
@@ -65,8 +72,15 @@ static result joined_parts(const result *const *parts, size_t count) {
         if (!glob_matches("--shard=*", parts[0]->suite_arguments.items[i]))
             APPEND(whole.suite_arguments, parts[0]->suite_arguments.items[i]);
     size_t rows = 0;
-    for (size_t i = 0; i < count; i++)
+    string_list names = {0}, labels = {0};
+    for (size_t i = 0; i < count; i++) {
         rows += parts[i]->row_count;
+        APPEND(names, format("%zu/%zu", i + 1, count));
+        if (parts[i]->label && !contains(labels, parts[i]->label))
+            APPEND(labels, parts[i]->label);
+    }
+    whole.label = labels.count ? join(labels, ", ") : NULL;
+    record_mixture(&whole, parts, names);
     whole.rows = allocate(rows, sizeof *whole.rows);
     whole.row_count = 0;
     for (size_t i = 0; i < count; i++)
@@ -83,17 +97,22 @@ exit_code command_merge(options *given, error *err) {
     TRY(refuse_damage(parts, given->files.count, err));
     TRY(probe_outputs(&given->outputs, input_paths(given), err));
     for (size_t i = 0; i < given->files.count; i++)
-        TRY(check_alike(parts, &parts[i], err));
+        TRY(check_alike(parts, &parts[i], given->allows_mixed, err));
     const result **ordered = allocate(MOST_SHARDS, sizeof(result *));
     size_t total = 0;
     TRY(order_parts(parts, given->files.count, ordered, &total, err));
 
     result whole = joined_parts(ordered, total);
+    whole.label = given->label ? given->label : whole.label;
     whole.path = given->outputs.of[FORMAT_JSON];
     verdict found = judge(&whole, &(criteria){0});
     report made = {.results = &whole, .verdicts = &found, .count = 1};
     add_passage(&made.page, PASSAGE_PARAGRAPH,
                 format("Merged %s into %s. Judge it with `tilemark gate`.", counted(total, "part"),
                        counted(whole.row_count, "row")));
+    if (whole.mixed)
+        add_passage(&made.page, PASSAGE_PARAGRAPH,
+                    format("The parts differ in %s, and the result records each part's.",
+                           join(mixed_conditions(&whole), ", ")));
     return publish(&made, &given->outputs, err);
 }

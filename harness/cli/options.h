@@ -19,10 +19,12 @@ typedef enum flag_group {
     FLAGS_CONFIG_OUT = 1 << 10,
     FLAGS_EXEC = 1 << 11,
     FLAGS_THEN_COMMAND =
-        1 << 12 // It has no flags. The first operand starts a command, whose flags are its own.
+        1 << 12, // It has no flags. The first operand starts a command, whose flags are its own.
+    FLAGS_MERGE = 1 << 13
 } flag_group;
 
 enum { RUN_FLAGS = FLAGS_TUNE - 1, MOST_SHARDS = 10000 };
+enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_S = 60, DEFAULT_COMPILE_TIMEOUT_S = 300 };
 
 typedef struct options {
     string_list arguments; // As given, after the command's name.
@@ -37,13 +39,15 @@ typedef struct options {
     string_list suite_arguments;   // The arguments that set `files` and the five lines above.
     string_list unsaved_arguments; // What a resumed run must be given again.
 
-    string_list plugins;
+    string_list plugin_arguments, plugins; // As given, and only their files.
     const char *python;
     run_settings settings;
     bool chose_timing, overrules_timing; // By a flag; and in place of the configs' own choice.
     const char *tuning;
     const char *resume;
     bool dry_run;
+    const char *against, *label;
+    bool allows_mixed;
 
     string_list baselines;
     double max_slowdown; // NaN unless it was given.

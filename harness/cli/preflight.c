@@ -1,16 +1,16 @@
 // Refuses, before a run, what it could not deliver even if every row passed.
 #include "preflight.h"
 
+#include "builds.h"
 #include "results/query.h"
 #include "support/memory.h"
 #include "trial/policy.h"
 
 #include <string.h>
 
-static bool may_be_timed(const options *given, const step *next, const tilemark_variant *variant,
-                         tilemark_device_kind device) {
-    return takes_times(&given->settings) && may_run(variant, &next->test->problem, device) &&
-           !(variant->flags & TILEMARK_EMULATED);
+static bool would_time(const options *given, const step *next, const tilemark_variant *variant,
+                       tilemark_device_kind device) {
+    return takes_times(&given->settings) && may_be_timed(variant, &next->test->problem, device);
 }
 
 // A result with every chart that the run's could have. All the variants that are not peers stand in it as
@@ -22,7 +22,7 @@ static result best_outcome(const options *given, const agenda *steps, tilemark_d
         bool entered[2] = {false, false};
         for (size_t i = 0; i < next->entrants.count; i++) {
             result_row row = entrant_row(next, &next->entrants.items[i]);
-            if (entered[row.peer] || !may_be_timed(given, next, next->entrants.items[i].variant, device))
+            if (entered[row.peer] || !would_time(given, next, next->entrants.items[i].variant, device))
                 continue;
             entered[row.peer] = true;
             row.variant = row.peer ? "peer" : "variant";
@@ -40,7 +40,7 @@ static bool may_time(const options *given, const agenda *steps, tilemark_device_
     FOR_EACH_ITEM (const step, next, *steps)
         for (size_t i = 0; i < next->entrants.count; i++) {
             const tilemark_variant *variant = next->entrants.items[i].variant;
-            if (strcasecmp(variant->name, name) == 0 && may_be_timed(given, next, variant, device))
+            if (strcasecmp(variant->name, name) == 0 && would_time(given, next, variant, device))
                 return true;
         }
     return false;
@@ -54,5 +54,5 @@ exit_code preflight(const options *given, const agenda *steps, tilemark_device_k
     if (given->relative_to && steps->count && !may_time(given, steps, device, given->relative_to))
         return fail(err, EXIT_UNMEASURED, "--relative-to %.100s: this run would not time that variant",
                     given->relative_to);
-    return EXIT_PASSED;
+    return check_some_pair(given, steps, device, err);
 }

@@ -1,6 +1,7 @@
 // tilemark run: has the runner measure a suite, and judges and publishes the rows.
 #include "run.h"
 
+#include "builds.h"
 #include "commands.h"
 #include "dry_run.h"
 #include "inputs.h"
@@ -15,6 +16,7 @@
 #include "tuning.h"
 #include "variants/catalog.h"
 
+#include <math.h>
 #include <signal.h>
 #include <time.h>
 
@@ -37,8 +39,14 @@ typedef struct session {
 
 // ---- Measuring ----
 
+static exit_code run_step(session *self, const step *next, error *err) {
+    job work = next->work;
+    work.pairings = pair_entrants(next, &self->run);
+    return runner_run(self->device, &work, self->outcomes, err);
+}
+
 static exit_code measure_step(session *self, const step *next, error *err) {
-    TRY(runner_run(self->device, &next->work, self->outcomes, err));
+    TRY(run_step(self, next, err));
     result_row *rows = self->run.rows + self->run.row_count;
     for (size_t i = 0; i < next->entrants.count; i++) {
         rows[i] = entrant_row(next, &next->entrants.items[i]);
@@ -72,7 +80,7 @@ static exit_code measure_all(session *self, error *err) {
 
 // The whole case runs again, so that its speed-ups still come from one sitting. No failure is ever replaced.
 static exit_code remeasure_step(session *self, const step *suspect, result_row *rows, error *err) {
-    TRY(runner_run(self->device, &suspect->work, self->outcomes, err));
+    TRY(run_step(self, suspect, err));
     for (size_t i = 0; i < suspect->entrants.count; i++)
         if (!row_failed(&rows[i]))
             rows[i].outcome = self->outcomes[i];
@@ -110,6 +118,7 @@ static exit_code begin_result(session *self, error *err) {
     *run = (result){.selection = self->steps.selection,
                     .rows = allocate(agenda_row_count(&self->steps), sizeof(result_row)),
                     .name = join(self->cases.names, ", "),
+                    .label = self->given->label,
                     .started = copy_text(started),
                     .suite_arguments = self->given->suite_arguments,
                     .setting_arguments = setting_flags(self->given, runner_device(self->device)->kind)};
@@ -119,6 +128,7 @@ static exit_code begin_result(session *self, error *err) {
     adopt_json(run->method);
     TRY(check_tuning(self->given, run, err));
     record_tuning(self->given, run);
+    TRY(record_builds(self->given, run, err));
     for (size_t i = 0; i < self->by.baseline_count; i++) {
         const char *objection = baseline_objection(run, &self->by.baselines[i], &self->by);
         if (objection)
@@ -142,7 +152,7 @@ static exit_code run_agenda(session *self, error *err) {
         code = remeasure_suspects(self, err);
     progress_clear();
 
-    verdict found = judge(&self->run, &self->by);
+    verdict found = judge_as_run(&self->run, &self->by);
     report made = {.results = &self->run, .verdicts = &found, .count = 1};
     error later;
     code = worse(code, self->conclude(self->given, &self->run, &found, &made.page, code ? &later : err));
@@ -169,15 +179,25 @@ static void adopt_timing(options *given, const char *asked) {
             given->settings.timing = mode;
 }
 
+// With --against, --max-slowdown needs no baseline.
+static exit_code read_run_criteria(const options *given, criteria *by, error *err) {
+    options for_baselines = *given;
+    if (given->against && !given->baselines.count)
+        for_baselines.max_slowdown = NAN;
+    else if (!isnan(given->max_slowdown) && !given->baselines.count)
+        return fail(err, EXIT_BAD_INPUT, "--max-slowdown needs --baseline or --against");
+    return read_criteria(&for_baselines, by, err);
+}
+
 exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     session self = {.given = given, .conclude = conclude};
     if (given->resume)
         TRY(recall_run(given, &self.earlier, err));
     TRY(load_tuning(given, err));
-    TRY(catalog_load(given->plugins, given->settings.compile_timeout_s, &self.catalog, err));
+    TRY(catalog_load(given->plugin_arguments, given->settings.compile_timeout_s, &self.catalog, err));
     TRY(add_plans(given, &self.catalog, err));
     TRY(read_suite(given, self.catalog, &self.cases, err));
-    TRY(read_criteria(given, &self.by, err));
+    TRY(read_run_criteria(given, &self.by, err));
     TRY(refuse_damage(self.by.baselines, self.by.baseline_count, err));
     string_list inputs = input_paths(given);
     append_all(&inputs, self.cases.paths);
@@ -187,6 +207,7 @@ exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     if (self.cases.device)
         parse_device(self.cases.device, &given->settings);
     adopt_timing(given, self.cases.timing);
+    TRY(check_builds(given, self.catalog, err));
 
     if (given->needs_gpu && given->settings.device == DEVICE_HOST)
         return fail(err, EXIT_UNMEASURED,

@@ -1,6 +1,7 @@
 // Cuts an agenda into parts of about equal duration.
 #include "shard.h"
 
+#include "results/conditions.h"
 #include "support/lookup.h"
 #include "support/memory.h"
 
@@ -25,12 +26,27 @@ static const char *fingerprint(const agenda *whole) {
     return format("%016" PRIx64, sum);
 }
 
+// No shard has the rows of another, so they cannot be compared by those.
+static const char *thresholds_fingerprint(const agenda *whole) {
+    uint64_t sum = 0, of_lineup = 0;
+    FOR_EACH_ITEM (const step, next, *whole) {
+        if (next == whole->items || next->entrants.items != next[-1].entrants.items) {
+            of_lineup = 0;
+            FOR_EACH_ITEM (const entrant, who, next->entrants)
+                of_lineup = 31 * of_lineup + hash_text(thresholds_identity(who->thresholds)) + who->required;
+        }
+        sum = 31 * sum + of_lineup;
+    }
+    return format("%016" PRIx64, sum);
+}
+
 // Deals the cases out, the longest first and each to the part with the least so far.
 void keep_shard(agenda *whole, int index, int count) {
     cJSON *shard = cJSON_AddObjectToObject(whole->selection, "shard");
     cJSON_AddNumberToObject(shard, "index", index);
     cJSON_AddNumberToObject(shard, "count", count);
     cJSON_AddStringToObject(shard, "suite", fingerprint(whole));
+    cJSON_AddStringToObject(shard, "thresholds", thresholds_fingerprint(whole));
 
     step **by_duration = allocate(whole->count, sizeof(step *));
     for (size_t i = 0; i < whole->count; i++)

@@ -14,6 +14,9 @@ exit_code load_tuning(options *given, error *err) {
     const char *variable = getenv("TILEMARK_TUNING");
     if (!given->tuning && variable && *variable)
         given->tuning = variable;
+    // For a libtilemark that is loaded as a plug-in.
+    if (given->tuning && given->tuning != variable)
+        setenv("TILEMARK_TUNING", given->tuning, true);
     const char *damage = given->tuning ? kernels()->use_tuning(given->tuning) : NULL;
     return damage ? fail(err, EXIT_BAD_INPUT, "%s", damage) : EXIT_PASSED;
 }

@@ -101,8 +101,21 @@ bool rule_covers_device(const threshold_rule *rule, const char *device_name) {
     return !rule->device.count || any_glob_matches(rule->device, device_name);
 }
 
+bool globs_match_row(string_list globs, const result_row *row) {
+    return any_glob_matches(globs, row->variant) || any_glob_matches(globs, row_own_name(row));
+}
+
+static bool names_its_build(string_list globs, const result_row *row) {
+    for (size_t i = 0; i < globs.count; i++)
+        if (glob_matches(globs.items[i], row->variant) && !glob_matches(globs.items[i], row_own_name(row)))
+            return true;
+    return false;
+}
+
 bool rule_covers_variant(const threshold_rule *rule, const result_row *row) {
     if (row->peer)
         return any_glob_names(rule->variants, row->variant);
-    return !rule->variants.count || any_glob_matches(rule->variants, row->variant);
+    if (row->reference)
+        return names_its_build(rule->variants, row);
+    return !rule->variants.count || globs_match_row(rule->variants, row);
 }

@@ -13,5 +13,7 @@ cJSON *thresholds_json(threshold_list rules);
 bool parse_percentage(const char *text, double *fraction);
 
 bool rule_covers_device(const threshold_rule *rule, const char *device_name);
-// Peers are exempt unless the rule names them.
+// A glob matches a variant by its name with or without its build's.
+bool globs_match_row(string_list globs, const result_row *row);
+// Peers are exempt unless the rule names them, and the reference build unless it names that.
 bool rule_covers_variant(const threshold_rule *rule, const result_row *row);

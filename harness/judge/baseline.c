@@ -1,8 +1,10 @@
 // The gate's second half: a result against the pool of its baselines.
 #include "baseline.h"
 
+#include "caveats.h"
 #include "config/thresholds.h"
 #include "results/query.h"
+#include "rules.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -75,22 +77,6 @@ static void pool_baseline(const result *baseline, const criteria *by, lookup *by
     }
 }
 
-// The strictest of the case's own rules, or else the general limit. A rule that exempts a peer can only relax
-// it.
-static double allowed_slowdown(const result *run, const result_row *row, const criteria *by) {
-    double own = NAN, general = by->max_slowdown;
-    for (size_t i = 0; i < row->thresholds.count; i++) {
-        const threshold_rule *rule = &row->thresholds.items[i];
-        if (!rule_covers_device(rule, device_name(run)))
-            continue;
-        if (rule_covers_variant(rule, row))
-            own = fmin(own, rule->max_slowdown);
-        else if (!rule->variants.count)
-            general = fmax(general, rule->max_slowdown);
-    }
-    return isnan(own) ? general : own;
-}
-
 // A row is slower if it is past the limit from the baselines' median, and also past the slowest of them by
 // more than chance. A few runs understate how far a case moves, so their range counts as chance too.
 static void judge_speed(const side *now, const result_row *row, history *past, const criteria *by,
@@ -105,7 +91,8 @@ static void judge_speed(const side *now, const result_row *row, history *past, c
     double typical = sort_for_median(past->values.items, past->values.count);
     double fastest = past->values.items[0], slowest = past->values.items[past->values.count - 1];
     double chance = fmax(hypot(current.noise, past->noise) * slowest, slowest - fastest);
-    double slowdown = current.value / typical - 1, allowed = allowed_slowdown(now->file, row, by);
+    double slowdown = current.value / typical - 1,
+           allowed = allowed_slowdown(now->file, row, by->max_slowdown);
     if (!by->relative_to || strcmp(row->variant, by->relative_to) != 0)
         mean_add(&to->speed_change, typical / current.value);
     if (slowdown <= allowed || current.value <= slowest + chance)
@@ -147,7 +134,7 @@ static bool left_out_on_purpose(const result *run, const lookup *cases, const re
     if (row->plan && plans.count)
         return json_member(run->selection, "shortlist") || !any_glob_matches(plans, row->variant);
     const bool narrowed = variants.count || (plans.count && !row->peer);
-    return (row->peer && other_peer) || (narrowed && !any_glob_matches(variants, row->variant));
+    return (row->peer && other_peer) || (narrowed && !globs_match_row(variants, row));
 }
 
 static const char *conditions(const result *of) {
@@ -190,6 +177,8 @@ void judge_against_baselines(const result *run, const criteria *by, verdict *to)
             add_finding(to, FINDING_INCOMPARABLE, NULL, 0, objection);
         else
             pool_baseline(&by->baselines[i], by, &by_key, &pool);
+        if (!objection)
+            note_baseline(run, &by->baselines[i], to);
         if (!objection && left_cache_dirty(run) != left_cache_dirty(&by->baselines[i]))
             APPEND(
                 to->notices,

@@ -1,7 +1,7 @@
 // Judges a result against its baselines.
 #pragma once
 
-#include "verdict.h"
+#include "rules.h"
 
 typedef struct criteria {
     const result *baselines;
@@ -9,8 +9,6 @@ typedef struct criteria {
     double max_slowdown;     // For cases without their own.
     const char *relative_to; // The variant whose time divides the others', or NULL to compare times.
 } criteria;
-
-#define DEFAULT_MAX_SLOWDOWN 0.05
 
 void judge_against_baselines(const result *run, const criteria *by, verdict *to);
 

@@ -1,6 +1,8 @@
 // The gate: gathers what is wrong with a result, worst first, into a verdict.
 #include "gate.h"
 
+#include "builds.h"
+#include "caveats.h"
 #include "results/query.h"
 #include "rules.h"
 #include "support/json.h"
@@ -23,7 +25,7 @@ static bool is_named_plan(string_list globs, const result_row *row) {
 }
 
 static bool is_named_variant(string_list globs, const result_row *row) {
-    return any_glob_names(globs, row->variant);
+    return any_glob_names(globs, row->variant) || any_glob_names(globs, row_own_name(row));
 }
 
 static bool is_named_plugin(string_list globs, const result_row *row) {
@@ -89,10 +91,15 @@ static int worst_first(const void *left, const void *right) {
     return order ? order : strcmp(a->row->variant, b->row->variant);
 }
 
-verdict judge(const result *run, const criteria *by) {
+static verdict verdict_on(const result *run, const criteria *by, bool notes_narrowing) {
     verdict found = {0};
+    if (notes_narrowing)
+        note_narrowing(run, &found);
+    note_mixture(run, "this result", &found);
     judge_statuses(run, &found);
     judge_thresholds(run, &found);
+    if (reference_build(run))
+        judge_against_namesakes(run, &found);
     if (by->baseline_count)
         judge_against_baselines(run, by, &found);
     judge_damage(run, &found);
@@ -101,4 +108,10 @@ verdict judge(const result *run, const criteria *by) {
     if (found.findings.count)
         qsort(found.findings.items, found.findings.count, sizeof(finding), worst_first);
     return found;
+}
+
+verdict judge(const result *run, const criteria *by) { return verdict_on(run, by, true); }
+
+verdict judge_as_run(const result *run, const criteria *by) {
+    return verdict_on(run, by, by->baseline_count || reference_build(run));
 }

@@ -103,7 +103,8 @@ static const char *why_idle(const result *run, const reach *of) {
         return "its rows were skipped or not timed";
     if (of->rule->variants.count)
         return format("none of its cases has a row of %s", join(of->rule->variants, " or "));
-    return "its cases have only peers, which are exempt unless a rule names them";
+    return format("its cases have only peers%s, which are exempt unless a rule names them",
+                  reference_build(run) ? " and references" : "");
 }
 
 // A rule that judged nothing must not look like one that was met: it gets a notice, and a speed rule fails.
@@ -151,4 +152,20 @@ void judge_thresholds(const result *run, verdict *to) {
         }
     }
     note_idle_rules(run, &rules, to);
+}
+
+// The strictest of the case's own rules, or else the general limit. A rule that exempts a peer can only relax
+// it.
+double allowed_slowdown(const result *run, const result_row *row, double general) {
+    double own = NAN;
+    for (size_t i = 0; i < row->thresholds.count; i++) {
+        const threshold_rule *rule = &row->thresholds.items[i];
+        if (!rule_covers_device(rule, device_name(run)))
+            continue;
+        if (rule_covers_variant(rule, row))
+            own = fmin(own, rule->max_slowdown);
+        else if (!rule->variants.count)
+            general = fmax(general, rule->max_slowdown);
+    }
+    return isnan(own) ? general : own;
 }

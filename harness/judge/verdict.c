@@ -28,10 +28,21 @@ const finding_type finding_types[FINDING_KIND_COUNT] = {
         {"not timed", EXIT_UNMEASURED,
          "Speed can be judged only on timed rows: check --device, --timing, --no-peer and the "
          "rule's variants and device."},
+    [FINDING_UNPAIRED] =
+        {"unpaired", EXIT_UNMEASURED,
+         "Only what both builds run can be judged. Leave the rest out with --variant or --case."},
+    [FINDING_UNDECIDED] =
+        {"undecided", EXIT_UNMEASURED,
+         "The times were too noisy to tell. Run it where nothing else does, or raise --max-slowdown."},
+    [FINDING_SLOWER_BUILD] = {"slower", EXIT_SLOW,
+                              "Find what slowed it. If that was meant, raise the case's max_slowdown."},
     [FINDING_SLOWER] = {"slower", EXIT_SLOW,
                         "Repeat the row to confirm it. If the change was meant, renew the baseline."},
     [FINDING_TOO_SLOW] = {"below threshold", EXIT_SLOW,
                           "Repeat the row to confirm it, or review the threshold."},
+    [FINDING_DROPPED] =
+        {"missing", EXIT_SLOW,
+         "Bring it back. If it was dropped on purpose, leave it out with --variant or --case."},
     [FINDING_MISSING] = {"missing", EXIT_SLOW,
                          "Bring the row back. If it was dropped on purpose, renew the baseline."},
 };

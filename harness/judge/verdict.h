@@ -17,8 +17,12 @@ typedef enum finding_kind {
     FINDING_INCOMPARABLE,
     FINDING_REQUIRED,
     FINDING_NOT_TIMED,
+    FINDING_UNPAIRED,
+    FINDING_UNDECIDED,
+    FINDING_SLOWER_BUILD,
     FINDING_SLOWER,
     FINDING_TOO_SLOW,
+    FINDING_DROPPED,
     FINDING_MISSING,
     FINDING_KIND_COUNT
 } finding_kind;
@@ -48,6 +52,8 @@ typedef struct verdict {
     string_list notices; // What was not judged, and fails nothing.
     size_t rows_compared;
     geometric_mean speed_change; // Against the baselines: above 1 is faster.
+    size_t rows_paired;
+    geometric_mean paired_change; // In time, against the namesakes: above 1 is slower.
 } verdict;
 
 void add_finding(verdict *to, finding_kind kind, const result_row *row, double excess, const char *detail);

@@ -46,20 +46,36 @@ static bool is_skipped(const junit_test *test) {
     return !test->worst && test->row && test->row->outcome.status == ROW_SKIPPED;
 }
 
+static void write_ratio(FILE *out, const outcome *got) {
+    const char *const names[] = {"time_ratio", "time_ratio_low", "time_ratio_high", "pairs"};
+    const double values[] = {got->time_ratio, got->time_ratio_low, got->time_ratio_high, got->pairs};
+    fputs("<properties>", out);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        fprintf(out, "<property name=\"%s\" value=\"%.7g\"/>", names[i], values[i]);
+    fputs("</properties>", out);
+}
+
 static void write_test(FILE *out, const result *run, const junit_test *test) {
+    const bool is_paired = test->row && row_paired(test->row);
     fprintf(out, "    <testcase classname=\"%s\" name=\"%s\"", xml_text(test->group), xml_text(test->name));
     if (test->row && row_timed(test->row))
         fprintf(out, " time=\"%.9f\"", test->row->outcome.time_us / 1e6);
+    if (!is_paired && !test->worst && !is_skipped(test)) {
+        fputs("/>\n", out);
+        return;
+    }
+    fputc('>', out);
+    if (is_paired)
+        write_ratio(out, &test->row->outcome);
     if (test->worst) {
         const finding_type *type = &finding_types[test->worst->kind];
-        fprintf(out, "><failure type=\"%s\" message=\"%s\">%s\n%s</failure></testcase>\n", type->name,
+        fprintf(out, "<failure type=\"%s\" message=\"%s\">%s\n%s</failure>", type->name,
                 xml_text(join(test->messages, "; ")), xml_text(type->advice),
                 test->worst->row ? xml_text(repeat_command(run, test->worst->row)) : "");
     } else if (is_skipped(test)) {
-        fprintf(out, "><skipped message=\"%s\"/></testcase>\n", xml_text(test->row->outcome.reason));
-    } else {
-        fputs("/>\n", out);
+        fprintf(out, "<skipped message=\"%s\"/>", xml_text(test->row->outcome.reason));
     }
+    fputs("</testcase>\n", out);
 }
 
 static void write_suite(FILE *out, const result *run, const verdict *found) {

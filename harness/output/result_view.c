@@ -1,6 +1,7 @@
 // One result as a reader sees it: its conditions, its rows and their summary.
 #include "views.h"
 
+#include "pair_view.h"
 #include "results/fields.h"
 #include "results/query.h"
 #include "support/figures.h"
@@ -35,8 +36,16 @@ static const char *on_one_line(const cJSON *object) {
 
 void view_conditions(document *page, const result *run) {
     add_passage(page, PASSAGE_HEADING, format("tilemark: %s on %s", run->name, device_name(run)));
+    if (run->label)
+        add_passage(page, PASSAGE_ITEM, format("label: %s", run->label));
     add_passage(page, PASSAGE_ITEM, format("method: %s", on_one_line(run->method)));
     add_passage(page, PASSAGE_ITEM, format("software: %s", on_one_line(run->software)));
+    FOR_EACH_VALUE(plugin, run->plugins) {
+        const char *name = json_text(plugin, "name");
+        add_passage(page, PASSAGE_ITEM,
+                    format("plug-in%s%s: %s, SHA-256 %.16s", *name ? " " : "", name,
+                           basename(json_text(plugin, "path")), json_text(plugin, "sha256")));
+    }
 }
 
 // A speed-up in a loop is shown only where it reads otherwise than the plain one.
@@ -191,7 +200,11 @@ static void view_skipped(document *page, const result *run) {
 
 void view_summary(document *page, const result *run) {
     view_speedups(page, run);
-    view_sweep(page, run);
+    // Builds are ranked by their pairs, and their medians could seem to say otherwise.
+    if (reference_build(run))
+        view_pairs(page, run);
+    else
+        view_sweep(page, run);
     view_skipped(page, run);
     view_program(page, run);
 }

@@ -84,6 +84,11 @@ void view_verdict(document *page, const result *run, const verdict *found) {
                     format("Compared %s with the baseline%s%s.", counted(found->rows_compared, "row"),
                            *change ? "; the geometric mean of their speed over it is " : "", change));
     }
+    if (found->rows_paired)
+        add_passage(page, PASSAGE_PARAGRAPH,
+                    format("Timed %s against %s; the geometric mean of the change in time is %s.",
+                           counted(found->rows_paired, "row"), reference_build(run),
+                           as_change(mean_value(&found->paired_change))));
     const char *word = found->code ? format("FAILED with %s (exit %d)",
                                             counted(found->findings.count, "finding"), found->code)
                                    : "PASSED";
@@ -97,6 +102,7 @@ cJSON *verdict_json(const verdict *found) {
     cJSON_AddBoolToObject(root, "passed", !found->code);
     cJSON_AddNumberToObject(root, "exit_code", found->code);
     cJSON_AddNumberToObject(root, "rows_compared", (double)found->rows_compared);
+    cJSON_AddNumberToObject(root, "rows_paired", (double)found->rows_paired);
     cJSON *notices = cJSON_AddArrayToObject(root, "notices");
     for (size_t i = 0; i < found->notices.count; i++)
         cJSON_AddItemToArray(notices, cJSON_CreateString(printable(found->notices.items[i])));

@@ -20,6 +20,11 @@ static const char *contradiction(const result_row *row, const result_row *peer, 
     const outcome *got = &row->outcome;
     if (got->status == ROW_PASS && got->error_ratio > got->error_limit)
         return "passed with an error above its limit";
+    const bool has_ratio =
+        !isnan(got->time_ratio) || !isnan(got->time_ratio_low) || !isnan(got->time_ratio_high);
+    if (has_ratio != row_paired(row) ||
+        (has_ratio && !(got->time_ratio_low <= got->time_ratio && got->time_ratio <= got->time_ratio_high)))
+        return "has a ratio that its interval and its pairs do not support";
     if (!row_timed(row))
         return got->sample_count || got->gflops > 0 || row->speedup > 0 || got->host_us > 0 ||
                        row->loop_speedup > 0
@@ -55,6 +60,8 @@ const char *find_damage(const result *read, double stated_count) {
     }
     FOR_EACH_ROW(row, read) {
         const char *fault = contradiction(row, lookup_find(&peers, row->test->id), read->complete);
+        if (!fault && (row->reference || row_paired(row)) && !reference_build(read))
+            fault = "was run with --against, which the method does not record";
         if (fault)
             return format("%s on %s %s", row->variant, row->test->id, fault);
     }

@@ -30,6 +30,10 @@ const row_field row_fields[] = {
     {"percent_of_bound", NUMBER(outcome.percent_of_bound)},
     {"inputs_key", TEXT(outcome.inputs_key)},
     {"cause", TEXT(outcome.cause)},
+    {"time_ratio", NUMBER(outcome.time_ratio)},
+    {"time_ratio_low", NUMBER(outcome.time_ratio_low)},
+    {"time_ratio_high", NUMBER(outcome.time_ratio_high)},
+    {"pairs", NUMBER(outcome.pairs)},
 };
 const size_t row_field_count = COUNT_OF(row_fields);
 

@@ -11,6 +11,16 @@
 
 bool row_timed(const result_row *row) { return row->outcome.status == ROW_PASS && row->outcome.time_us > 0; }
 
+bool row_paired(const result_row *row) { return row_timed(row) && row->outcome.pairs > 0; }
+
+const char *as_change(double ratio) { return isnan(ratio) ? "" : format("%+.2f%%", 100 * (ratio - 1)); }
+
+const char *describe_ratio(const result_row *row, const char *namesake) {
+    const outcome *got = &row->outcome;
+    return format("%s in time against %s (%s to %s, from %.0f pairs)", as_change(got->time_ratio), namesake,
+                  as_change(got->time_ratio_low), as_change(got->time_ratio_high), got->pairs);
+}
+
 bool row_host_bound(const result_row *row) { return row->outcome.host_us > row->outcome.time_us; }
 
 double row_loop_us(const result_row *row) {
@@ -29,6 +39,10 @@ bool row_failed(const result_row *row) {
 const char *device_name(const result *from) { return json_text(from->device, "name"); }
 
 bool ran_on_host(const result *from) { return strcmp(json_text(from->device, "kind"), "host") == 0; }
+
+const char *reference_build(const result *from) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(from->method, "against"));
+}
 
 const char *family_of(const test_case *test) {
     return row_key(operations[test->problem.op].name, precisions[test->problem.precision].name);
@@ -64,8 +78,14 @@ void set_speedups(result_row *rows, size_t count) {
 const char *repeat_command(const result *from, const result_row *row) {
     string_list words = case_flags(row->test);
     APPEND(words, row->plan ? "--plan" : "--variant");
-    APPEND(words, as_typed_glob(row->variant));
+    // A reference's row is repeated with its namesakes, and any other brings its reference.
+    APPEND(words, as_typed_glob(row->reference ? row_own_name(row) : row->variant));
     append_all(&words, from->setting_arguments);
+    if (reference_build(from) && (row->reference || row_paired(row))) {
+        const char *pairing[] = {"--against", reference_build(from), "--max-slowdown",
+                                 json_text(from->method, "max_slowdown")};
+        append_all(&words, (string_list){pairing, COUNT_OF(pairing)});
+    }
     if (*row->outcome.inputs_key && !contains(words, row->outcome.inputs_key)) {
         APPEND(words, "--inputs-key");
         APPEND(words, row->outcome.inputs_key);

@@ -9,6 +9,12 @@
     for (result_row * (row) = (from)->rows; (row) && (row) < (from)->rows + (from)->row_count; (row)++)
 
 bool row_timed(const result_row *row);
+// Whether it was timed against a namesake, and so has a `time_ratio`.
+bool row_paired(const result_row *row);
+// Of such a row: "+2.03% in time against old:auto (+1.61% to +2.44%, from 48 pairs)".
+const char *describe_ratio(const result_row *row, const char *namesake);
+// A ratio as "+2.03%", or "" for NaN.
+const char *as_change(double ratio);
 // Whether a loop of its calls would wait for the host, not for the device.
 bool row_host_bound(const result_row *row);
 // The time of one call in such a loop, or NaN.
@@ -20,6 +26,8 @@ bool row_failed(const result_row *row);
 
 const char *device_name(const result *from);
 bool ran_on_host(const result *from);
+// The NAME that --against was given, or NULL.
+const char *reference_build(const result *from);
 
 // "gemm f32".
 const char *family_of(const test_case *test);

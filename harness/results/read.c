@@ -100,18 +100,30 @@ static exit_code read_status(const json_source *source, const cJSON *object, out
     return EXIT_PASSED;
 }
 
+static exit_code read_build(const json_source *source, const cJSON *object, result_row *row, error *err) {
+    if (!row->reference && !member_of(object, "build"))
+        return EXIT_PASSED;
+    TRY(require(source, object, "build", cJSON_IsString, err));
+    row->build = copy_text(json_text(object, "build"));
+    const size_t length = strlen(row->build);
+    if (strncmp(row->variant, row->build, length) != 0 || row->variant[length] != ':')
+        return json_fail(source, object, err, "the row's \"variant\" does not start with its \"build\"");
+    return EXIT_PASSED;
+}
+
 static exit_code read_row(const json_source *source, const cJSON *object, result_row *row, error *err) {
     TRY(require(source, object, "case", cJSON_IsString, err));
     TRY(require(source, object, "variant", cJSON_IsString, err));
     test_case *test = allocate(1, sizeof *test);
     TRY(read_case(source, object, test, err));
     *row = blank_row(test, copy_text(json_text(object, "variant")));
-    const char *const marks[] = {"plan", "plugin", "peer", "required"};
-    bool *const values[] = {&row->plan, &row->plugin, &row->peer, &row->required};
+    const char *const marks[] = {"plan", "plugin", "peer", "required", "reference"};
+    bool *const values[] = {&row->plan, &row->plugin, &row->peer, &row->required, &row->reference};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         TRY(check_type(source, object, marks[i], cJSON_IsBool, err));
         *values[i] = cJSON_IsTrue(member_of(object, marks[i]));
     }
+    TRY(read_build(source, object, row, err));
     TRY(read_fields(source, object, row, err));
     TRY(read_samples(source, member_of(object, "samples_us"), &row->outcome, err));
     TRY(read_status(source, object, &row->outcome, err));
@@ -168,10 +180,17 @@ static exit_code read_head(const json_source *source, result *into, error *err) 
     TRY(check_type(source, root, "label", cJSON_IsString, err));
     TRY(check_type(source, root, "started", cJSON_IsString, err));
     TRY(check_type(source, root, "command", cJSON_IsObject, err));
+    TRY(check_type(source, root, "plugins", cJSON_IsArray, err));
+    TRY(check_type(source, root, "mixed", cJSON_IsArray, err));
+    TRY(check_type(source, into->method, "against", cJSON_IsString, err));
+    if (reference_build(into) && !parse_percentage(json_text(into->method, "max_slowdown"), &(double){0}))
+        return json_fail(source, into->method, err, "\"against\" needs a \"max_slowdown\", such as \"1%%\"");
 
     into->complete = cJSON_IsTrue(member_of(root, "complete"));
     into->name = json_text(root, "name");
     into->label = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, "label"));
+    into->plugins = cJSON_GetObjectItemCaseSensitive(root, "plugins");
+    into->mixed = cJSON_GetObjectItemCaseSensitive(root, "mixed");
     into->started = json_text(root, "started");
     into->suite_arguments = json_strings(member_of(root, "command"), "suite");
     into->setting_arguments = json_strings(member_of(root, "command"), "settings");

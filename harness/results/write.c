@@ -37,6 +37,10 @@ cJSON *row_json(const result_row *row) {
         if (is_recorded(row->test, key))
             cJSON_AddItemToObjectCS(object, case_keys[key].name, key_json(row->test, key));
     add_text(object, "variant", row->variant);
+    if (row->build)
+        add_text(object, "build", row->build);
+    if (row->reference)
+        cJSON_AddTrueToObject(object, "reference");
     if (row->plan)
         cJSON_AddTrueToObject(object, "plan");
     if (row->plugin)
@@ -83,6 +87,10 @@ static void write_head(FILE *out, const result *from) {
     write_member(out, "command", command);
     write_member(out, "device", from->device);
     write_member(out, "software", from->software);
+    if (from->plugins)
+        write_member(out, "plugins", from->plugins);
+    if (from->mixed)
+        write_member(out, "mixed", from->mixed);
     write_member(out, "method", from->method);
     write_member(out, "selection", from->selection);
     fputs("  \"rows\": [", out);

@@ -122,11 +122,13 @@ static void record(errand *task, int variant, const outcome *found) {
 
 // Returns HEARD if the worker is ready for another job.
 static hearing hand_over(process *worker, errand *task) {
-    job_message asked = {*task->work->test, task->work->variant_count};
+    const pairing *pairings = task->work->pairings;
+    job_message asked = {*task->work->test, task->work->variant_count, pairings != NULL};
     asked.test.id = NULL;
     worker->watch->suspect = NO_VARIANT;
     if (!send_message(worker->channel, &asked, sizeof asked) ||
-        !send_message(worker->channel, task->pending, asked.variant_count * sizeof(void *)))
+        !send_message(worker->channel, task->pending, asked.variant_count * sizeof(void *)) ||
+        (pairings && !send_message(worker->channel, pairings, asked.variant_count * sizeof *pairings)))
         return WORKER_DIED;
     for (;;) {
         outcome_message told;
@@ -229,7 +231,7 @@ static void retry_with_wide_guards(runner *self, test_case test, const tilemark_
     const outcome first = *row;
     outcome second = blank_outcome(ROW_SKIPPED);
     test.has_wide_guards = true;
-    if (run_job(self, &(job){&test, &variant, 1}, &second, &(error){0}) != EXIT_PASSED)
+    if (run_job(self, &(job){&test, &variant, 1, NULL}, &second, &(error){0}) != EXIT_PASSED)
         return;
     if (second.status == ROW_CRASHED || second.status == ROW_TIMEOUT) {
         self->hopeless =

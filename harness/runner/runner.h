@@ -4,12 +4,14 @@
 #include "result.h"
 #include "settings.h"
 #include "status.h"
+#include "trial/pairing.h"
 
 // One case, and the rows to run on it. A row for another kind of device is skipped with that reason.
 typedef struct job {
     const test_case *test;
     const tilemark_variant **variants;
     size_t variant_count;
+    const pairing *pairings; // One for each variant, or NULL.
 } job;
 
 typedef struct runner runner;

@@ -84,7 +84,7 @@ static exit_code try_mutant(session *self, const mutant *planted, error *err) {
     // What a mutant does to the cache would speed up a twin that shared its buffers.
     const size_t together = strcmp(planted->check, HONEST_TIME) == 0 ? 1 : 2;
     for (size_t first = 0; first < 2 && code == EXIT_PASSED; first += together)
-        code = runner_run(self->runner, &(job){&test, pair + first, together}, found + first, err);
+        code = runner_run(self->runner, &(job){&test, pair + first, together, NULL}, found + first, err);
     if (code != EXIT_PASSED)
         return code;
     if (found[0].status == ROW_SKIPPED)

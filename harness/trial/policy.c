@@ -34,6 +34,10 @@ bool may_run(const tilemark_variant *row, const tilemark_problem *problem, tilem
            !missing_feature(row, problem) && !(row->flags & TILEMARK_EMULATED && emulator_declines(problem));
 }
 
+bool may_be_timed(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device) {
+    return may_run(row, problem, device) && !(row->flags & TILEMARK_EMULATED);
+}
+
 bool is_unsuited(const tilemark_variant *row, const test_case *test, tilemark_device_kind device,
                  char *reason, size_t size) {
     const tilemark_problem *problem = &test->problem;

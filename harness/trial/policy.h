@@ -14,6 +14,9 @@ bool checks_later_calls_fast(const run_settings *settings, const tilemark_proble
 // more.
 bool may_run(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device);
 
+// The same, and not in the emulator.
+bool may_be_timed(const tilemark_variant *row, const tilemark_problem *problem, tilemark_device_kind device);
+
 // Whether the case cannot be checked, or the variant's row rules it out. If so, this writes the reason.
 bool is_unsuited(const tilemark_variant *row, const test_case *test, tilemark_device_kind device,
                  char *reason, size_t size);

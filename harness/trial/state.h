@@ -2,14 +2,18 @@
 #pragma once
 
 #include "checker.h"
+#include "pairing.h"
 #include "rig.h"
 #include "status.h"
 #include "variants/isolation.h"
 
 // One variant in a trial.
 typedef struct contender {
-    int index;    // In the job.
-    bool settled; // Its outcome has been delivered, and it is called no more.
+    int index;        // In the job.
+    const char *name; // With its build's prefix, which the variant in `call` lacks.
+    bool settled;     // Its outcome has been delivered, and it is called no more.
+    pairing pairing;
+    bool in_family; // It takes its samples with the other builds of its variant.
     tilemark_call call;
     region workspace;
     outcome outcome;

@@ -6,6 +6,8 @@
 #include "calls.h"
 #include "device/sensors.h"
 #include "host_time.h"
+#include "namesakes.h"
+#include "sampler.h"
 #include "samples.h"
 #include "support/clock.h"
 
@@ -13,14 +15,9 @@
 #include <stdio.h>
 #include <string.h>
 
-// A variant is warmed up by this many samples, or for this long. One slower than the limit is warm from its
-// check.
-enum { WARM_UP_SAMPLES = 2 };
-static const double WARM_UP_S = 0.02, NO_WARM_UP_ABOVE_S = 2;
-
 // How long a burst of back-to-back calls should last, and the most calls that it may queue.
-static const double HOT_BURST_S = 0.001, SUSTAINED_BURST_S = 0.02;
-enum { MOST_HOT_CALLS = 32, MOST_SUSTAINED_CALLS = 4096 };
+static const double SUSTAINED_BURST_S = 0.02;
+enum { MOST_SUSTAINED_CALLS = 4096 };
 
 // Clocks and power settle under the first part of the load, and the second is measured.
 static const double SETTLING_S = 0.5, SUSTAINED_S = 2;
@@ -28,40 +25,17 @@ static const double SETTLING_S = 0.5, SUSTAINED_S = 2;
 // The pause for new inputs and their check lets the GPU cool, so a sample lasts at least this many pauses.
 enum { PAUSES_IN_A_SAMPLE = 30, FEWEST_SUSTAINED_SAMPLES = 3 };
 
-static bool is_timed(const contender *who) {
-    return !who->settled && !(who->call.variant->flags & TILEMARK_EMULATED);
-}
-
 // ---- Cold and hot ----
-
-static double take_sample(trial *self, contender *who) {
-    burst asked = {.calls = 1, .renews = true, .hold = true, .checks = true};
-    asked.flush = self->rig->settings.timing == TIMING_COLD;
-    if (!asked.flush) {
-        asked.calls = calls_to_fill(self, who, HOT_BURST_S, MOST_HOT_CALLS);
-        asked.warms = who->call_s < WARM_UP_S;
-    }
-    return time_burst(self, who, asked);
-}
-
-// A long call is warmed up without a hold, which shows the host's time even if the variant synchronises.
-static void warm_up(trial *self, contender *who) {
-    const double start_s = now_s();
-    for (int i = 0; i < WARM_UP_SAMPLES && now_s() - start_s < WARM_UP_S && is_timed(who); i++)
-        if (who->call_s < LONG_CALL_S)
-            take_sample(self, who);
-        else if (who->call_s < NO_WARM_UP_ABOVE_S)
-            time_burst(self, who, (burst){.calls = 1, .renews = true, .checks = true});
-}
 
 // One sample of each variant in turn, so that a drifting clock or temperature affects all alike.
 static void sample_in_turn(trial *self) {
     FOR_EACH_CONTENDER (who, self)
         warm_up(self, who);
+    family *families = gather_families(self);
     for (bool more = true; more;) {
-        more = false;
+        more = sample_families(families);
         FOR_EACH_CONTENDER (who, self) {
-            if (!is_timed(who) || has_enough_samples(&who->outcome, who->sampling_s))
+            if (!is_timed(who) || who->in_family || has_enough_samples(&who->outcome, who->sampling_s))
                 continue;
             const double start_s = now_s();
             add_sample(&who->outcome, take_sample(self, who));
@@ -69,6 +43,7 @@ static void sample_in_turn(trial *self) {
             more = true;
         }
     }
+    release_families(families);
 }
 
 // ---- Sustained ----
@@ -123,7 +98,7 @@ static void call_in_range(trial *self, contender *who) {
     end_watch(self, who);
     // A profiler may replay a kernel many times, so this call has no deadline.
     self->rig->watch->suspect = who->index;
-    device->begin_range(who->call.variant->name);
+    device->begin_range(who->name);
     queue_bare_call(self, who);
     end_watch(self, who);
     device->end_range();

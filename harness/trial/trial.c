@@ -10,6 +10,7 @@
 #include "policy.h"
 #include "rates.h"
 #include "timing.h"
+#include "variants/catalog.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -139,8 +140,8 @@ static bool device_is_sound(const rig *in) {
     return !failure;
 }
 
-bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *variants,
-               size_t variant_count) {
+bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *variants, size_t variant_count,
+               const pairing *pairings) {
     trial self = {.rig = in, .contenders = calloc(variant_count, sizeof(contender))};
     if (!self.contenders)
         return false;
@@ -148,9 +149,13 @@ bool run_trial(rig *in, const test_case *test, const tilemark_variant *const *va
         if (variants[i])
             self.contenders[self.contender_count++] =
                 (contender){.index = (int)i,
-                            .call = {.variant = variants[i], .device = &in->device, .problem = &self.problem},
+                            .name = variants[i]->name,
+                            .pairing = pairings ? pairings[i] : (pairing){0},
+                            .call = {.variant = as_declared(variants[i]),
+                                     .device = &in->device,
+                                     .problem = &self.problem},
                             .outcome = blank_outcome(ROW_PASS),
-                            .modes = modes_of(variants[i]),
+                            .modes = modes_of(as_declared(variants[i])),
                             .least_host_s = NAN,
                             .least_lone_us = NAN};
 

@@ -15,9 +15,11 @@ typedef struct greeting {
 } greeting;
 
 // Followed by `variant_count` pointers, which are NULL for the variants that already have an outcome.
+// As many pairings follow those, if it has any.
 typedef struct job_message {
     test_case test; // Without its id, which may be newer than the fork.
     size_t variant_count;
+    bool has_pairings;
 } job_message;
 
 typedef struct outcome_message {

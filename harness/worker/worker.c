@@ -67,9 +67,12 @@ static bool serve_job(rig *self, int channel) {
     if (!receive_message(channel, &asked, sizeof asked))
         return false;
     const tilemark_variant **variants = calloc(asked.variant_count, sizeof(void *));
-    const bool served = variants &&
-                        receive_message(channel, variants, asked.variant_count * sizeof(void *)) &&
-                        run_trial(self, &asked.test, variants, asked.variant_count);
+    pairing *pairings = calloc(asked.variant_count, sizeof *pairings);
+    const bool served =
+        variants && pairings && receive_message(channel, variants, asked.variant_count * sizeof(void *)) &&
+        (!asked.has_pairings || receive_message(channel, pairings, asked.variant_count * sizeof *pairings)) &&
+        run_trial(self, &asked.test, variants, asked.variant_count, pairings);
+    free(pairings);
     free(variants);
     const outcome_message last = {.variant = NO_VARIANT};
     return served && send_message(channel, &last, sizeof last);

@@ -9,7 +9,7 @@ from pathlib import Path
 from support import FIXTURES, PROGRAM, ProgramTest, result, row
 
 # For a row of each of two files. A tree of a whole file adds about 3000.
-BYTES_PER_ROW = 6000
+BYTES_PER_ROW = 6200
 
 
 def unmeasured(size, status):

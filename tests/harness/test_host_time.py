@@ -47,7 +47,8 @@ class HostTime(ProgramTest):
     def test_csv_gains_its_columns_at_the_end(self):
         header, first = self.report(pair(8, 200), "--csv", "-").splitlines()[:2]
         self.assertRegex(header,
-                         ",percent_of_peak,.*,device,host_us,loop_speedup,percent_of_bound,inputs_key,output,.*,calls,cause$")
+                         ",percent_of_peak,.*,device,host_us,loop_speedup,percent_of_bound,inputs_key,output,.*,calls,cause,"
+                         "time_ratio,time_ratio_low,time_ratio_high,pairs$")
         self.assertRegex(first, ",Test GPU,200,0.5,+$")
         self.write("old.json", result(old_pair(8)))
         header, first = self.tilemark("compare", "old.json", "r.json", "--csv", "-").stdout.splitlines()[:2]

@@ -4,7 +4,7 @@ python_needs = [tilemark, tilemark_in_python, harness_plugin]
 python_environment = harness_environment + {'PYTHONPATH': meson.current_source_dir() / '../harness'}
 # Python cannot load a program that was built with a sanitizer.
 if get_option('b_sanitize') == 'none'
-  foreach topic : ['arguments', 'failures', 'loading']
+  foreach topic : ['arguments', 'builds', 'failures', 'loading']
     test('python ' + topic, find_program('/usr/bin/python3', 'python3'), args: files('test_' + topic + '.py'),
          env: python_environment + {'OPENBLAS_NUM_THREADS': '1'}, depends: python_needs, timeout: 180)
   endforeach

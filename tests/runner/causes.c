@@ -244,7 +244,7 @@ static void a_follow_up_call_never_changes_the_verdict(void **state) {
         const test_case test = gemm_case(9, 9, 9);
         outcome found[2];
         runner *host = open_runner(settings);
-        assert_int_equal(runner_run(host, &(job){&test, variants, 2}, found, &(error){0}), EXIT_PASSED);
+        assert_int_equal(runner_run(host, &(job){&test, variants, 2, NULL}, found, &(error){0}), EXIT_PASSED);
         assert_outcome(&found[0], ROW_WRONG, "accuracy: C(0, 0)");
         assert_outcome(&found[1], ROW_PASS, "");
         runner_close(host);

@@ -48,7 +48,7 @@ static void crashes_and_hangs_leave_every_other_row_intact(void **state) {
     const test_case test = gemm_case(20, 20, 20);
     outcome found[6];
     error err;
-    assert_int_equal(runner_run(host, &(job){&test, variants, 6}, found, &err), EXIT_PASSED);
+    assert_int_equal(runner_run(host, &(job){&test, variants, 6, NULL}, found, &err), EXIT_PASSED);
     assert_outcome(&found[1], ROW_CRASHED, "Segmentation fault");
     assert_outcome(&found[2], ROW_TIMEOUT, "more than 1 s");
     assert_outcome(&found[3], ROW_CRASHED, "exited with status 0");

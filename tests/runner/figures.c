@@ -152,7 +152,7 @@ static double expected_s(test_case test, size_t variants, run_settings settings)
     static const tilemark_variant row = {
         .op = TILEMARK_GEMM, .precisions = 1U << TILEMARK_F32, .device = TILEMARK_CUDA};
     const tilemark_variant *rows[] = {&row, &row, &row};
-    return expected_duration_s(&(job){&test, rows, variants}, TILEMARK_CUDA, &settings);
+    return expected_duration_s(&(job){&test, rows, variants, NULL}, TILEMARK_CUDA, &settings);
 }
 
 static void a_job_lasts_as_long_as_what_will_really_run(void **state) {

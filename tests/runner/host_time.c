@@ -91,7 +91,7 @@ static outcome run_on_mock(timing_mode mode, habits of_variant) {
     acted = of_variant;
     gpu.calls = gpu.holds = 0;
     const test_case test = gemm_case(2, 2, 2);
-    assert_true(run_trial(&lent, &test, (const tilemark_variant *[]){&row}, 1));
+    assert_true(run_trial(&lent, &test, (const tilemark_variant *[]){&row}, 1, NULL));
     assert_outcome(&found, ROW_PASS, "");
     assert_true(acted.repeat_us || fabs(found.time_us - acted.device_us) < 0.01);
     return found;

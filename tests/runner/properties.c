@@ -148,7 +148,8 @@ static int check_kind(runner *device, kind of, uint64_t seed) {
     for (int i = 0; i < case_count(of); i++) {
         const test_case test = random_case(&with, of, tested_device == DEVICE_HOST ? 96 : 640);
         error err;
-        assert_int_equal(runner_run(device, &(job){&test, variants, count}, outcomes, &err), EXIT_PASSED);
+        assert_int_equal(runner_run(device, &(job){&test, variants, count, NULL}, outcomes, &err),
+                         EXIT_PASSED);
         for (size_t v = 0; v < count; v++) {
             passes[v] += outcomes[v].status == ROW_PASS;
             if (outcomes[v].status != ROW_PASS && outcomes[v].status != ROW_SKIPPED) {

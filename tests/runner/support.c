@@ -39,7 +39,7 @@ test_case trsm_case(int64_t m, int64_t n) { return tight_case(TILEMARK_TRSM, m, 
 outcome run_one(runner *on, const tilemark_variant *variant, test_case test) {
     outcome found;
     error err;
-    if (runner_run(on, &(job){&test, &variant, 1}, &found, &err) != EXIT_PASSED)
+    if (runner_run(on, &(job){&test, &variant, 1, NULL}, &found, &err) != EXIT_PASSED)
         fail_msg("%s", err.message);
     return found;
 }

@@ -100,7 +100,7 @@ static void variants_take_their_samples_in_turn(void **state) {
     const test_case test = gemm_case(8, 8, 8);
     outcome found[2];
     error err;
-    assert_int_equal(runner_run(host, &(job){&test, both, 2}, found, &err), EXIT_PASSED);
+    assert_int_equal(runner_run(host, &(job){&test, both, 2, NULL}, found, &err), EXIT_PASSED);
     assert_outcome(&found[0], ROW_PASS, "");
     assert_outcome(&found[1], ROW_PASS, "");
     runner_close(host);

@@ -1,0 +1,13 @@
+// Notices about what a verdict rests on. None of them fails anything.
+#pragma once
+
+#include "verdict.h"
+
+// That the result is a shard, or only what its flags selected.
+void note_narrowing(const result *run, verdict *to);
+
+// That its parts were measured in different conditions.
+void note_mixture(const result *run, const char *called, verdict *to);
+
+// That the baseline is the result itself, or was measured in other conditions or under other thresholds.
+void note_baseline(const result *run, const result *baseline, verdict *to);

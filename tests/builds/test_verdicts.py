@@ -1,0 +1,49 @@
+"""What the gate makes of a saved ratio and its interval."""
+
+import unittest
+
+from builds_support import BuildsTest
+from support import result, row
+
+METHOD = {"timing": "cold", "against": "old", "max_slowdown": "1%"}
+
+
+def paired(low, ratio, high, variant="new:auto", method=METHOD, **fields):
+    figures = {"time_ratio_low": low, "time_ratio": ratio, "time_ratio_high": high, "pairs": 32}
+    origin = {"build": "new", "plugin": True} if ":" in variant else {}
+    rows = [row(64, "old:auto", build="old", plugin=True, reference=True),
+            row(64, variant, **{**origin, **figures, **fields})]
+    plugins = [{"name": each["build"], "path": "x.so", "sha256": "0"} for each in rows if "build" in each]
+    return result(rows, method=method, plugins=plugins)
+
+
+class Verdicts(BuildsTest):
+    def test_the_interval_decides_and_then_the_estimate(self):
+        for figures, exits, findings, notices in [((0.99, 1, 1.01), 0, [], 0), ((0.99, 1.005, 1.02), 0, [], 1),
+                                                  ((0.99, 1.015, 1.04), 4, ["undecided"], 0),
+                                                  ((1.005, 1.015, 1.025), 3, ["slower"], 0),
+                                                  ((1.011, 1.02, 1.03), 3, ["slower"], 0)]:
+            with self.subTest(figures):
+                verdict = self.verdict(self.write("r.json", paired(*figures)), exits=exits)
+                self.assertEqual(([each["finding"] for each in verdict["rows"]], len(verdict["notices"])),
+                                 (findings, notices))
+
+    def test_a_built_in_variant_is_judged_against_its_namesake(self):
+        self.write("r.json", paired(1.02, 1.03, 1.04, "auto"))
+        self.assertEqual(self.findings(exits=3), [("slower", "4", "auto")])
+
+    def test_a_row_that_has_lost_its_ratio_is_not_passed(self):
+        made = paired(None, None, None, pairs=None)
+        self.assertIn(("unpaired", "4", "new:auto"), self.findings(self.write("r.json", made), exits=4))
+
+    def test_figures_that_contradict_each_other_are_damage(self):
+        for made, cause in [(paired(1.02, 1, 1.04), "has a ratio that"), (paired(None, 1, 1.04), "has a ratio that"),
+                            (paired(1, 1, 1, pairs=0), "has a ratio that"),
+                            (paired(1, 1, 1, method={"timing": "cold"}), "the method does not record"),
+                            (paired(1, 1, 1, method={**METHOD, "max_slowdown": 1}), 'needs a "max_slowdown"'),
+                            (paired(1, 1, 1, build="a longer name"), 'does not start with its "build"')]:
+            self.tilemark("gate", self.write("r.json", made), exits=2, says=cause)
+
+
+if __name__ == "__main__":
+    unittest.main()
