@@ -4,7 +4,8 @@ test('builds statistics', executable('test_match', 'test_match.c', dependencies:
 
 # As two checkouts would make them: with the same symbols and the same soname.
 builds = {}
-foreach name, arguments : {'quick': ['-DPACE_US=200'], 'slow': ['-DPACE_US=600'], 'choosy': ['-DPACE_US=200', '-DCHOOSY']}
+foreach name, arguments : {'quick': ['-DPACE_US=200'], 'slow': ['-DPACE_US=600'], 'choosy': ['-DPACE_US=200', '-DCHOOSY'],
+                           'plain': ['-DPACE_US=200', '-fvisibility=hidden']}
   builds += {name: shared_module(name, 'paced_plugin.cpp', cpp_args: arguments, link_args: '-Wl,-soname,libpaced.so',
                                  include_directories: kernels_include)}
 endforeach

@@ -16,13 +16,10 @@ class Loading(BuildsTest):
                          {"old:auto": "auto at 200", "new:auto": "auto at 600"})
 
     def test_one_file_given_twice_has_two_sets_of_globals(self):
-        self.write("calls", "")
-        self.kernels(f"--plugin a={built('quick')} --plugin b={built('quick')}")
-        self.assertEqual([line.split()[1] for line in self.read("calls").splitlines()].count("1"), 2)
-
-    def test_a_file_without_unique_symbols_can_be_given_twice(self):
-        rows = self.run_builds(f"--plugin a={PLUGIN} --plugin b={PLUGIN} --variant test.right --timing none")
-        self.assertEqual([rows[4, f"{name}:test.right"]["status"] for name in "ab"], ["pass", "pass"])
+        for build in "quick", "plain":
+            self.write("calls", "")
+            self.kernels(f"--plugin a={built(build)} --plugin b={built(build)}")
+            self.assertEqual([line.split()[1] for line in self.read("calls").splitlines()].count("1"), 2, build)
 
     def test_a_glob_matches_with_or_without_the_prefix(self):
         for glob, expected in {"mine": {"old:mine", "new:mine"}, "new:*": {"new:auto", "new:mine"},
