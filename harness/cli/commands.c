@@ -22,7 +22,7 @@ const command commands[] = {
      command_trend},
     {"report", "RESULT...", "tables, charts and exports from saved results", 1, SIZE_MAX, FLAGS_OUTPUT,
      command_report},
-    {"merge", "RESULT...", "join the shards of a run; needs --json", 1, SIZE_MAX, FLAGS_OUTPUT,
+    {"merge", "RESULT...", "join the shards of a run; needs --json", 1, SIZE_MAX, FLAGS_MERGE | FLAGS_OUTPUT,
      command_merge},
     {"tune", "[CONFIG...]", "time the plans on a GPU, and fit auto's choices to it; needs --out", 0, SIZE_MAX,
      FLAGS_CASE | FLAGS_SELECTION | FLAGS_DEVICE | FLAGS_METHOD | FLAGS_TUNE | FLAGS_OUTPUT, command_tune},

@@ -28,8 +28,6 @@ const char *const exit_meanings[EXIT_CODE_COUNT] = {
         "could not measure: no such device, nothing ran, an unusable result, output not writable, no memory",
 };
 
-unsigned flag_groups(const command *of) { return of->groups | (of->run == command_merge ? FLAGS_MERGE : 0); }
-
 enum { HELP_INDENT = 36 };
 
 static void print_entry(const char *term, const char *meaning) {
@@ -57,7 +55,7 @@ void print_help(const command *of) {
     printf("tilemark %s [FLAGS] %s\n  %s\n", of->name, of->operands, of->summary);
     flag_list flags = all_flags();
     for (size_t section = 0; section < HELP_SECTION_COUNT; section++) {
-        unsigned groups = help_sections[section].groups & flag_groups(of);
+        unsigned groups = help_sections[section].groups & of->groups;
         if (groups)
             printf("\n%s\n", help_sections[section].title);
         FOR_EACH_ITEM (const flag, next, flags)

@@ -13,8 +13,5 @@ enum { HELP_SECTION_COUNT = 8, EXIT_CODE_COUNT = EXIT_UNMEASURED + 1 };
 extern const help_section help_sections[HELP_SECTION_COUNT];
 extern const char *const exit_meanings[EXIT_CODE_COUNT];
 
-// The groups of flags that the command takes.
-unsigned flag_groups(const command *of);
-
 void print_overview(void);
 void print_help(const command *of);

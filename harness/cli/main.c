@@ -15,7 +15,7 @@ static exit_code run_command(const command *chosen, string_list arguments, error
     options given = default_options();
     if (chosen->run == command_run)
         TRY(translate_pasted_flags(&arguments, err));
-    TRY(parse_arguments(arguments, flag_groups(chosen), &given, err));
+    TRY(parse_arguments(arguments, chosen->groups, &given, err));
     if (given.help) {
         print_help(chosen);
         return EXIT_PASSED;

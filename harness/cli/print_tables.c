@@ -21,7 +21,7 @@ static void add_commands(cJSON *list) {
     for (const command *next = commands; next < commands + command_count; next++) {
         cJSON *entry = add_entry(list, next->name, next->summary);
         cJSON_AddStringToObject(entry, "operands", next->operands);
-        cJSON_AddNumberToObject(entry, "groups", flag_groups(next));
+        cJSON_AddNumberToObject(entry, "groups", next->groups);
     }
 }
 
