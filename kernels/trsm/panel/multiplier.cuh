@@ -87,28 +87,21 @@ __device__ __forceinline__ void add_step(const float (&fragments)[ROWS / 8][4],
 // By a warpgroup, for any link but the first.
 template <class Reader, int WIDTH>
 __device__ __forceinline__ void multiply_link(const Trsm<float> &trsm, Shared<WIDTH> &shared, int link) {
-    constexpr int LOOKAHEAD = 2;
     const int row = static_cast<int>(threadIdx.x % WARPGROUP / 4), t = static_cast<int>(threadIdx.x % 4);
     Reader reader(trsm, link * ROWS + row, t);
-    typename Reader::Values ahead[LOOKAHEAD] = {};
-#pragma unroll
-    for (int i = 0; i < LOOKAHEAD; i++)
-        if (i < link)
-            reader.read_next(ahead[i]);
+    typename Reader::Values ahead;
+    reader.read_next(ahead);
 
     float sums[WIDTH / 4] = {}, part[WIDTH] = {};
 #pragma unroll 1
-    for (int first = 0; first < link; first += LOOKAHEAD)
-#pragma unroll
-        for (int i = 0; i < LOOKAHEAD; i++)
-            if (const int step = first + i; step < link) {
-                float fragments[ROWS / 8][4];
-                reader.split(ahead[i], fragments);
-                if (step + LOOKAHEAD < link)
-                    reader.read_next(ahead[i]);
-                shared.barriers[step].solved.wait(0);
-                add_step(fragments, shared.links[step].solution, part, sums);
-            }
+    for (int step = 0; step < link; step++) {
+        float fragments[ROWS / 8][4];
+        reader.split(ahead, fragments);
+        if (step + 1 < link)
+            reader.read_next(ahead);
+        shared.barriers[step].solved.wait(0);
+        add_step(fragments, shared.links[step].solution, part, sums);
+    }
 #pragma unroll
     for (int i = 0; i < WIDTH / 4; i++)
         shared.links[link].sums[i / 2 * 8 + 2 * t + i % 2][row] = sums[i];

@@ -14,7 +14,7 @@ namespace {
 
 using namespace panel;
 
-constexpr int SOLVER_REGISTERS = 128, MULTIPLIER_REGISTERS = 88;
+constexpr int SOLVER_REGISTERS = 160, MULTIPLIER_REGISTERS = 80;
 static_assert((SOLVER_REGISTERS + MULTIPLIERS * MULTIPLIER_REGISTERS) * WARPGROUP <=
               65536 / THREADS / 8 * 8 * THREADS);
 
