@@ -146,6 +146,7 @@ KINDS = [
     (Draw.streamed, "gemm", {"f32": 60, "f64": 40, "c32": 30, "c64": 30, "tf32": 20, "f16": 30, "bf16": 40}),
     (Draw.large, "gemm", {"c32": 10}),
     (Draw.update, "gemm", {"c32": 10}),
+    (Draw.large, "gemm", {"f64": 16, "c64": 16}),
 ]
 
 
