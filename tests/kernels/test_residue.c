@@ -132,8 +132,9 @@ static double complex scaled_by_line(int line, int k) {
 static double complex scaled_by_knob(int line, int k) { return knob * uniform(line, k); }
 static double complex growing(int line, int k) { return ldexp(1, k - 60) * uniform(line, k); }
 static double complex shrinking(int line, int k) { return ldexp(1, 60 - k) * uniform(line, k); }
+// The guard would refuse many zeros within a line. Most of these lines' products cancel.
 static double complex whole(int line, int k) {
-    return line == 3 ? 0 : CMPLX((line * k) % 3 - 1, (line + k * k) % 3 - 1);
+    return line == 3 ? 0 : CMPLX(k >> line % 3 & 1 ? 3 : -3, (k + line) % 4 < 2 ? 1 : -1);
 }
 static double complex spoilt_at_first(int line, int k) {
     return line < 2 && k == 5 ? (line ? NAN : INFINITY) : uniform(line, k);
@@ -157,7 +158,7 @@ static void sums_are_nearly_exact(void **state) {
 }
 
 static void whole_numbers_are_exact(void **state) {
-    expect_at_most(worst_ratio(*state, (product){9, 7, 90, whole, whole}), 0);
+    expect_at_most(worst_ratio(*state, (product){9, 7, 96, whole, whole}), 0);
 }
 
 // From data that the guard accepts with room to spare, through the last that it accepts, to what it refuses.
