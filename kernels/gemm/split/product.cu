@@ -190,7 +190,8 @@ __device__ __forceinline__ void multiply_tiles(const Gemm<T> &gemm, const Planes
     Ring<STAGES> ring(shared.barriers);
     for_each_own_tile(planes.schedule.jobs(), [&](int index) {
         ring.wait_until_filled();
-        const Outlook outlook = shared.outlooks[ring.stage()];
+        // Only the lane that drains the stage reads it, as racecheck needs.
+        const Outlook outlook = thread % 32 == 0 ? shared.outlooks[ring.stage()] : Outlook::SAFE;
         const bool hopeless = __any_sync(WHOLE_WARP, outlook == Outlook::HOPELESS) != 0;
         Sums sums = {};
         if (hopeless) {

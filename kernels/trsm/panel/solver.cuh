@@ -114,6 +114,7 @@ private:
 
     __device__ __forceinline__ void publish(const float (&values)[ROWS]) const {
         Solution<WIDTH> &solution = shared.links[link].solution;
+        __syncwarp(); // The solution takes the sums' place.
         shared.spoilt[link][lane] = !is_finite(values[ROWS - 1]);
 #pragma unroll
         for (int chunk = 0; chunk < ROWS / 4; chunk++) {
