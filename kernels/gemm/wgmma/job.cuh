@@ -62,6 +62,12 @@ struct Job : Schedule {
     __device__ Barriers &barriers() const { return *shared_at<Barriers>(barriers_offset); }
 
     __device__ int pair_size() const { return grid.pair_rows * grid.pair_columns; }
+    // Each thread that has read a stage's scales arrives for itself, since racecheck cannot follow them
+    // through another lane's arrival. Otherwise a lane stands for its warp, in each block of a pair.
+    __device__ int arrivals_to_drain() const {
+        return consumers *
+               (IS_FP8<T> && block_scaled && pair_size() == 1 ? WARPGROUP : pair_size() * WARPGROUP_WARPS);
+    }
     __device__ int first_partner() const { return sums_in_cluster ? cluster_rank() : 0; }
 
     // Whether it is A that has a scale for each line in a block of k, where B has one for 128 lines.

@@ -54,11 +54,11 @@ __device__ __forceinline__ void promote_steps(const Job<T> &job, const Seat &sea
     const auto a_strip = [&](int i) {
         return SwizzledOperand<true>(job.a_stage(ring.stage()) + (first_row + i * STRIP_ROWS) * STEP_BYTES);
     };
-    // Racecheck follows the scales through a stage, but not an arrival at a cluster's address.
     const auto drain = [&](StageRing &stage) {
-        SCALES != StepScales::NONE &&job.pair_size() == 1
-            ? stage.report_drained()
-            : stage.report_drained_to(job.first_partner(), job.pair_size());
+        if (SCALES != StepScales::NONE && job.pair_size() == 1)
+            stage.drained_barrier().arrive();
+        else
+            stage.report_drained_to(job.first_partner(), job.pair_size());
     };
     float part[COLUMNS / 2] = {};
     SwizzledOperand<true> a = a_strip(0), b(job.b_stage(ring.stage()));

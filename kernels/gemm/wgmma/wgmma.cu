@@ -19,8 +19,7 @@ static_assert(registers_suffice(WARPGROUP, PRODUCER_REGISTERS, COMPACT_REGISTERS
 template <class T>
 __device__ __forceinline__ void initialise_barriers(const Job<T> &job, int warp) {
     Barriers &barriers = job.barriers();
-    barriers.stages.begin_initialising(job.stages, arrivals_to_fill(job),
-                                       job.pair_size() * job.consumers * WARPGROUP_WARPS);
+    barriers.stages.begin_initialising(job.stages, arrivals_to_fill(job), job.arrivals_to_drain());
     for (RingBarriers<MOST_SLOTS> &slots : barriers.slots)
         slots.begin_initialising(job.slots, WARPGROUP_WARPS, 1);
     if (const int consumer = warp - 6; consumer >= 0 && consumer < CONSUMERS && is_elected())
