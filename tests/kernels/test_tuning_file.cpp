@@ -98,11 +98,12 @@ void constants_change_the_choice(void ** /*state*/) {
                             "split.f32.128x128x64");
 }
 
-// The H100's constants say that they are fast, and on this chip they are not.
+// The H100's constants say that they are fast, and on this chip they are not. The k is too short for
+// `residue`.
 void slow_tensor_cores_are_used_only_once_they_have_been_timed(void ** /*state*/) {
     constexpr tilemark_device SM_89{TILEMARK_CUDA, 89, 128, 99 << 10, 72 << 20};
     const auto unit_by = [&](const Tuning &tuning) {
-        return decide(gemm(4096, 4096, 4096, TILEMARK_F64), SM_89, tuning, {}).plan->arithmetic.unit;
+        return decide(gemm(4096, 4096, 64, TILEMARK_F64), SM_89, tuning, {}).plan->arithmetic.unit;
     };
     Tuning tuning = with_a_winner();
     assert_int_equal(unit_by(built_in_tuning()), TILEMARK_UNIT_CORES);
