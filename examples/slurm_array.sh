@@ -4,8 +4,9 @@
 #   slurm_array.sh PARTS FOLDER RUN_ARGUMENT... [-- GATE_FLAG...]
 #
 # FOLDER must be new. It, the working folder and the program must be on storage that the nodes share.
-#   TILEMARK      the program; by default the one on the PATH
-#   PART_OPTIONS  sbatch's options for each part; by default --gpus=1 --cpus-per-task=8
+#   TILEMARK        the program; by default the one on the PATH
+#   PART_OPTIONS    sbatch's options for each part; by default --gpus=1 --cpus-per-task=8
+#   GATHER_OPTIONS  those for the job that merges and gates, after the parts' account, partition and QOS
 set -euo pipefail
 
 export TILEMARK=${TILEMARK:-tilemark}
@@ -40,9 +41,20 @@ gather() {
     exec "$TILEMARK" gate "$folder/result.json" "${@:3}"
 }
 
+# Prints those of sbatch's options without which a cluster may refuse any job. GPUs are only for the parts.
+admission_options() {
+    while (($#)); do
+        case $1 in
+        --account | --partition | --qos | -[Apq]) printf '%s ' "$1" "${2-}" ;;
+        --account=* | --partition=* | --qos=* | -[Apq]?*) printf '%s ' "$1" ;;
+        esac
+        shift
+    done
+}
+
 submit() {
     [[ $# -ge 3 && $1 =~ ^[1-9][0-9]*$ ]] || die 2 "the arguments are PARTS FOLDER RUN_ARGUMENT... [-- GATE_FLAG...]"
-    local parts=$1 run=() options array status=0
+    local parts=$1 run=() options gather_options array status=0
     folder=$2 # Not local: the trap below outlives this function.
     shift 2
     while (($#)) && [[ $1 != -- ]]; do
@@ -50,6 +62,7 @@ submit() {
         shift
     done
     read -ra options <<<"${PART_OPTIONS---gpus=1 --cpus-per-task=8}"
+    read -ra gather_options <<<"$(admission_options "${options[@]}") ${GATHER_OPTIONS-}"
 
     mkdir -- "$folder" || die 2 "name a new folder, so that no part of an earlier run is merged"
     trap 'rmdir -- "$folder"' EXIT
@@ -61,8 +74,8 @@ submit() {
     array=${array%%;*}
     echo "job $array runs $parts parts into $folder" >&2
     sbatch --wait --quiet --job-name=tilemark-gate --dependency="afterany:$array" --output="$folder/gate.log" \
-        "$0" --gather "$parts" "$folder" "${@:2}" || status=$?
-    [[ -s $folder/gate.log ]] || die 4 "the job that merges and gates did not run"
+        "${gather_options[@]}" "$0" --gather "$parts" "$folder" "${@:2}" || status=$?
+    [[ -s $folder/gate.log ]] || die 4 "the job that merges and gates did not run; see GATHER_OPTIONS"
     cat "$folder/gate.log"
     return "$status"
 }

@@ -10,7 +10,7 @@ harness_environment = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 foreach topic : ['run', 'extras', 'saving', 'gate', 'outputs', 'host_time', 'names', 'plans', 'calls', 'import', 'sweeps',
-                 'compare', 'folders', 'trend', 'browser']
+                 'compare', 'folders', 'trend', 'slurm', 'browser']
   test('harness ' + topic, find_program('python3'), args: files('test_' + topic + '.py'), env: harness_environment,
        depends: [tilemark, harness_plugin], suite: topic == 'browser' ? 'browser' : [], timeout: 180)
 endforeach
