@@ -37,7 +37,7 @@ void add_staged(PlanList &list, PlanFacts facts, tilemark_precision computed_as,
     list.begin_series(FAMILY);
     const bool on_tensor_cores = facts.arithmetic.unit != TILEMARK_UNIT_CORES;
     const std::string name = on_tensor_cores ? ".staged.mma" : ".staged";
-    for (const auto &[threads, kibibytes] : {std::pair{64, 12}, {128, 24}, {128, 48}}) {
+    for (const auto &[threads, kibibytes] : {std::pair{64, 12}, std::pair{128, 24}, std::pair{128, 48}}) {
         const StagedKernel kernel{launch, on_tensor_cores, threads, kibibytes << 10};
         facts.name = list.prefix(facts.input) + name + "." + std::to_string(kibibytes) + "k";
         facts.shared_bytes = kernel.shared_bytes();
