@@ -1,6 +1,7 @@
 // The emulator's textures, 24-bit multiplies, barriers and clusters have the limits of the real ones.
 #include "hopper.cuh"
 #include "multiply24.cuh"
+#include "narrow_ptx.cuh"
 #include "ptx.cuh"
 #include "texture.cuh"
 
@@ -36,13 +37,12 @@ static void a_texture_must_be_aligned_and_not_too_long(void ** /*state*/) {
     assert_false(can_be_texture(floats + 64, 1));
 }
 
-constexpr tilemark_device HOPPER{TILEMARK_HOST, 90, 4, 227 << 10, 0};
-
 // A fault ends the process.
-static bool runs_to_its_end(void (*kernel)(), unsigned cluster = 1) {
+static bool runs_to_its_end(void (*kernel)(), unsigned cluster = 1, int architecture = 90) {
+    const tilemark_device device{TILEMARK_HOST, architecture, 4, 64 << 10, 0};
     const pid_t child = fork();
     if (child == 0)
-        _exit(emulator::run_grid(HOPPER, cluster, 64, 32, kernel, cluster) != nullptr);
+        _exit(emulator::run_grid(device, cluster, 64, 32, kernel, cluster) != nullptr);
     int status = -1;
     waitpid(child, &status, 0);
     return status == 0;
@@ -100,10 +100,37 @@ static void a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_run
     assert_false(runs_to_its_end([] { announce_to_cluster(); }, 2));
 }
 
+template <class T>
+static void multiply_zeros() {
+    float sums[4] = {};
+    mma_narrow<T>(sums, 0, 0, 0);
+}
+
+static void a_generation_has_only_its_own_instructions(void ** /*state*/) {
+    const auto multiplies_floats = [] {
+        float sums[4] = {};
+        mma_tf32(sums, {}, {});
+    };
+    const auto multiplies_doubles = [] {
+        double sums[4] = {};
+        mma_f64(sums, {}, 0);
+    };
+    for (const int architecture : {75, 80, 90, 100}) {
+        assert_true(runs_to_its_end(multiply_zeros<Half>, 1, architecture));
+        for (const auto kernel :
+             {multiply_zeros<BFloat>, multiply_zeros<Tf32>, +multiplies_floats, +multiplies_doubles})
+            assert_int_equal(runs_to_its_end(kernel, 1, architecture), architecture >= 80);
+        for (const auto kernel : {wgmma_commit, +[] { shared_memory<Mbarrier>().initialise(1); }})
+            assert_int_equal(runs_to_its_end(kernel, 1, architecture), architecture == 90);
+        assert_int_equal(runs_to_its_end([] {}, 2, architecture), architecture == 90);
+    }
+}
+
 int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(a_multiply_drops_all_but_24_bits_of_each_factor),
         cmocka_unit_test(a_texture_must_be_aligned_and_not_too_long),
+        cmocka_unit_test(a_generation_has_only_its_own_instructions),
         cmocka_unit_test(every_thread_of_a_block_must_reach_the_same_syncthreads),
         cmocka_unit_test(a_block_reaches_the_shared_memory_of_its_cluster_only_while_that_runs)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -85,6 +85,7 @@ Barrier cluster_wide;
 Block *block; // The running thread's.
 unsigned running, cluster_size;
 const std::function<void()> *current_kernel;
+int current_architecture;
 bool reversed;
 
 Thread &running_thread() { return *block->threads[running]; }
@@ -171,6 +172,16 @@ void run_cluster(uint64_t number, size_t shared_bytes) {
 
 } // namespace
 
+void require_sm_80() {
+    if (current_architecture < 80)
+        fault("an instruction needs sm_80 or later");
+}
+
+void require_hopper() {
+    if (current_architecture != 90)
+        fault("an instruction needs sm_90");
+}
+
 const char *run_grid(const tilemark_device &device, dim3 grid, dim3 threads, size_t shared_bytes,
                      const std::function<void()> &kernel, unsigned cluster) {
     if (volume(threads) == 0 || volume(threads) > MAX_THREADS || threads.z > MAX_BLOCK_Z)
@@ -179,6 +190,8 @@ const char *run_grid(const tilemark_device &device, dim3 grid, dim3 threads, siz
         return "invalid launch: the grid is empty or too large";
     if (cluster == 0 || cluster > MAX_CLUSTER || grid.x % cluster != 0)
         return "invalid launch: the clusters are too large, or do not fill the grid";
+    if (cluster > 1 && device.architecture != 90)
+        return "invalid launch: clusters are only for sm_90";
 
     // An allocation for each block lets AddressSanitizer see an access that strays from one.
     std::vector<std::unique_ptr<void, void (*)(void *)>> memories;
@@ -191,6 +204,7 @@ const char *run_grid(const tilemark_device &device, dim3 grid, dim3 threads, siz
         blocks[rank].shared = static_cast<unsigned char *>(memory);
     }
     current_kernel = &kernel;
+    current_architecture = device.architecture;
     gridDim = grid;
     blockDim = threads;
     cluster_size = cluster;

@@ -28,6 +28,10 @@ void require_alignment(const void *address, size_t bytes);
 
 // The rest is for the running thread.
 
+// Each is a fault on a device that lacks that generation's instructions. Only sm_90 has all of Hopper's.
+void require_sm_80();
+void require_hopper();
+
 unsigned char *shared_base();
 int lane();
 

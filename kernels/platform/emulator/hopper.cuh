@@ -12,6 +12,7 @@ inline bool is_elected() { return emulator::lane() == 0; }
 class Mbarrier {
 public:
     void initialise(int arrivals) {
+        emulator::require_hopper();
         state = arrivals << 1;
         awaited = arrivals;
         bytes = 0;
@@ -91,7 +92,10 @@ inline void fence_async_proxy() {}
 template <class Sum, int N>
 void pin_registers(Sum (&/*d*/)[N]) {}
 inline void wgmma_fence() {}
-inline void wgmma_commit() { emulator::close_deferred_group(); }
+inline void wgmma_commit() {
+    emulator::require_hopper();
+    emulator::close_deferred_group();
+}
 
 template <int PENDING>
 void wgmma_wait() {

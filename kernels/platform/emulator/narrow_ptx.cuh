@@ -15,6 +15,8 @@ template <class T, class Sum>
 void mma_narrow(Sum *d, uint32_t upper, uint32_t lower, uint32_t b) {
     constexpr int PER_WORD = 4 / sizeof(T);
     using Fragments = T[3][PER_WORD];
+    if constexpr (std::is_same_v<T, BFloat> || std::is_same_v<T, Tf32>)
+        emulator::require_sm_80();
     const uint32_t own[] = {upper, lower, b};
     const emulator::Offer *lanes = emulator::exchange(own);
     const int g = emulator::lane() / 4, t = emulator::lane() % 4;

@@ -113,6 +113,7 @@ inline void mma_tf32(float (&d)[4], const float (&a)[4], const float (&b)[2]) {
     struct Fragments {
         float a[4], b[2];
     };
+    emulator::require_sm_80();
     const auto cut = emulator::cut_to_tf32;
     const emulator::Offer *lanes =
         emulator::exchange(Fragments{{cut(a[0]), cut(a[1]), cut(a[2]), cut(a[3])}, {cut(b[0]), cut(b[1])}});
@@ -132,6 +133,7 @@ inline void mma_f64(double (&d)[4], const double (&a)[2], double b) {
     struct Fragments {
         double a[2], b;
     };
+    emulator::require_sm_80();
     const emulator::Offer *lanes = emulator::exchange(Fragments{{a[0], a[1]}, b});
     const int g = emulator::lane() / 4, t = emulator::lane() % 4;
     for (int i = 0; i < 4; i++)
