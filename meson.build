@@ -15,6 +15,7 @@ md_dep = dependency('libmd', include_type: 'system')
 data_folder = get_option('datadir') / 'tilemark'
 commit_script = find_program('tools/commit.sh')
 meson.add_dist_script(commit_script, '--stamp')
+toolkit_finder = files('tools/find_toolkit.py')
 
 subdir('kernels/platform/cuda')
 subdir('kernels')
@@ -24,5 +25,5 @@ subdir('harness')
 subdir('data')
 subdir('tests')
 
-summary('Devices', have_cuda ? 'cuda (sm_' + ', sm_'.join(architectures) + ') and host'
+summary('Devices', have_cuda ? 'cuda @0@ (sm_@1@) and host'.format(cuda_release, ', sm_'.join(architectures))
                              : 'host only: built without nvcc')

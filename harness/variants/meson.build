@@ -14,9 +14,6 @@ if have_cuda
 endif
 
 variant_dependencies = [kernels_dep, reference_dep, cublas_dep, openblas_dep, md_dep, dependency('dl')]
-if have_cuda
-  variant_dependencies += cc.find_library('cublasLt', dirs: toolkit_libraries)
-endif
 variants_library = static_library('variants', variant_sources, include_directories: '..', cpp_args: '-O2',
                                   dependencies: [variant_dependencies, emulator_dep])
 variants_dep = declare_dependency(link_with: variants_library, dependencies: variant_dependencies)

@@ -10,6 +10,8 @@ test('install', python, suite: 'build', timeout: 180, args: [files('test_install
 test('layers', python, suite: 'build',
      args: [files('test_layers.py'), reference_library, runner_library, harness_library])
 
+test('toolkits', python, suite: 'build', timeout: 180, args: files('test_toolkits.py'))
+
 test('commit', find_program('commit.sh'), suite: 'build', args: commit_script.full_path())
 
 if have_cuda

@@ -16,19 +16,43 @@ add_project_arguments('-DTILEMARK_HAVE_CUDA=@0@'.format(have_cuda.to_int()), lan
 cuda_dep = declare_dependency()
 cublas_dep = declare_dependency()
 if have_cuda
-  nvcc_path = run_command('realpath', nvcc.full_path(), check: true).stdout().strip()
-  toolkit = import('fs').parent(import('fs').parent(nvcc_path))
-  toolkit_libraries = [toolkit / 'lib64', toolkit / 'lib']
-  cublas_dep = cc.find_library('cublas', dirs: toolkit_libraries)
+  search = run_command(find_program('python3'), toolkit_finder, nvcc.full_path(), check: false)
+  if search.returncode() != 0
+    error(search.stderr().strip())
+  endif
+  toolkit_includes = []
+  toolkit_libraries = []
+  foreach line : search.stdout().strip().split('\n')
+    if line.startswith('release=')
+      cuda_release = line.substring(8)
+    elif line.startswith('include=')
+      # Before the system's folders, which may hold another release's headers.
+      toolkit_includes += '-isystem' + line.substring(8)
+    else
+      toolkit_libraries += line.substring(8)
+    endif
+  endforeach
+
+  cublas_dep = []
+  foreach name : ['cublas', 'cublasLt']
+    cublas_dep += cc.find_library(name, dirs: toolkit_libraries, required: false)
+    if not cublas_dep[-1].found() or not cc.has_header('cublas_v2.h', args: toolkit_includes)
+      error(('@0@ is from CUDA @1@, and cuBLAS (lib@2@.so and its headers) is neither in its toolkit, nor in an HPC ' +
+             'SDK\'s math_libs/@1@, nor in the system\'s folders. Install cuBLAS\'s development files, or build ' +
+             'without the GPU by -Dcuda=disabled').format(nvcc.full_path(), cuda_release, name))
+    endif
+  endforeach
   cuda_dep = declare_dependency(
-    compile_args: ['-idirafter', toolkit / 'include'],
+    compile_args: toolkit_includes,
     dependencies: [cc.find_library('cudart_static', dirs: toolkit_libraries),
                    cc.find_library('rt'), dependency('dl'), threads_dep])
 
   nvcc_arguments = ['-O3', '-std=c++17', '-Xcompiler=-fPIC,-Wall,-Wextra', '-Xfatbin=-compress-all',
-                    '-Xptxas=-warn-spills', '-I' + meson.current_source_dir(),
-                    '-I' + meson.project_source_root() / 'kernels',
+                    '-I' + meson.current_source_dir(), '-I' + meson.project_source_root() / 'kernels',
                     '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
+  spill_warning = '-Xptxas=-warn-spills'
+  # Hopper's kernels are fitted to the registers that 13.0 gives them. With 12.4, two spill a few.
+  hopper_spill_warning = cuda_release.version_compare('>=13.0') ? spill_warning : []
   if get_option('werror')
     nvcc_arguments += ['-Werror=all-warnings']
   endif
@@ -40,7 +64,7 @@ if have_cuda
 
   # Each turns .cu files into objects: `portable_nvcc.process(files)` is a source of any target.
   portable_nvcc = generator(nvcc, output: '@PLAINNAME@.o', depfile: '@PLAINNAME@.d',
-                            arguments: nvcc_arguments + gencode + '@EXTRA_ARGS@')
+                            arguments: nvcc_arguments + spill_warning + gencode + '@EXTRA_ARGS@')
   hopper_nvcc = generator(nvcc, output: '@PLAINNAME@.o', depfile: '@PLAINNAME@.d',
-                          arguments: nvcc_arguments + '-gencode=arch=compute_90a,code=sm_90a')
+                          arguments: nvcc_arguments + hopper_spill_warning + '-gencode=arch=compute_90a,code=sm_90a')
 endif
