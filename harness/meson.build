@@ -6,7 +6,7 @@ subdir('variants')
 
 runner_sources = files(
   'result.c', 'settings.c', 'support/statistics.c',
-  'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/sensors.c',
+  'device/architecture.c', 'device/backend_host.c', 'device/host.c', 'device/posing.c', 'device/sensors.c',
   'causes/cause.c', 'causes/contest.c', 'causes/evidence.c', 'causes/fit.c', 'causes/location.c',
   'causes/misreadings.c', 'causes/operands.c', 'causes/roundings.c', 'causes/theory.c', 'causes/wrong_addresses.c',
   'trial/answers.c', 'trial/audition.c', 'trial/buffers.c', 'trial/burst.c',

@@ -6,6 +6,7 @@ foreach folder : ['kernels', 'library', 'reference', 'runner', 'harness', 'prelo
   subdir(folder)
 endforeach
 subdir('builds')
+subdir('generations')
 
 # Declared here so that it is built as tests/libnetlib_adapter.so.
 netlib_adapter = shared_module('netlib_adapter', 'netlib/adapter.c', dependencies: direct_dep)

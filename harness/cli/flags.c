@@ -3,17 +3,18 @@
 
 #include "config/suite.h"
 #include "config/thresholds.h"
+#include "device/architecture.h"
 #include "support/memory.h"
 #include "variants/plugin_source.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_TIMEOUT_S = 1000000 };
-enum { OLDEST_ARCHITECTURE = 75, NEWEST_ARCHITECTURE = 999 };
 
 options default_options(void) {
     return (options){.overrides = adopt_json(cJSON_CreateObject()),
@@ -140,9 +141,10 @@ static const char *set_timing(options *into, const flag *self, const char *value
 
 static const char *set_architecture(options *into, const flag *self, const char *value) {
     const char *digits = strncasecmp(value, "sm_", 3) == 0 ? value + 3 : value;
-    return parse_whole(digits, OLDEST_ARCHITECTURE, NEWEST_ARCHITECTURE, field(into, self))
+    int *architecture = field(into, self);
+    return parse_whole(digits, 1, INT_MAX, architecture) && architecture_shared_bytes(*architecture)
                ? NULL
-               : "a compute capability times ten, such as 75 or 80";
+               : format("a known compute capability times ten (%s)", known_architectures());
 }
 
 static const char *set_key_number(options *into, const flag *self, const char *value) {

@@ -5,6 +5,7 @@
 
 #include <fnmatch.h>
 #include <math.h>
+#include <stdio.h>
 
 // Rates are flops per multiprocessor per clock, a multiply-add counting two: NVIDIA's dense peak for the
 // generation's data-centre or workstation part, over its multiprocessors and boost clock. FP16 accumulates in
@@ -52,6 +53,15 @@ static generation generation_of(int architecture) {
         if (generations[i].architecture == architecture)
             return generations[i];
     return (generation){0};
+}
+
+const char *known_architectures(void) {
+    enum { COUNT = sizeof generations / sizeof *generations };
+    static char list[COUNT * sizeof ", 999"];
+    for (size_t i = 0, length = 0; i < COUNT; i++)
+        length += (size_t)snprintf(list + length, sizeof list - length, "%s%d", i ? ", " : "",
+                                   generations[i].architecture);
+    return list;
 }
 
 size_t architecture_shared_bytes(int architecture) {

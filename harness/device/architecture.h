@@ -3,6 +3,9 @@
 
 #include "backend.h"
 
+// The known compute capabilities, times ten, as a list for messages.
+const char *known_architectures(void);
+
 // The most shared memory that a block can ask for, or zero for an unknown compute capability.
 size_t architecture_shared_bytes(int architecture);
 

@@ -1,7 +1,7 @@
 // The worker's life: open the device, run each case that comes, close the device.
 #include "worker.h"
 
-#include "device/architecture.h"
+#include "device/posing.h"
 #include "device/sensors.h"
 #include "trial/trial.h"
 #include "variants/isolation.h"
@@ -10,28 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-// The newest generation whose instructions the emulator models.
-enum { NEWEST_EMULATED = 90 };
-
-static exit_code pose_as(tilemark_device *device, int architecture, error *err) {
-    const size_t shared_bytes = architecture_shared_bytes(architecture);
-    const bool is_gpu = device->kind == TILEMARK_CUDA;
-    const int newest = is_gpu ? device->architecture : NEWEST_EMULATED;
-    if (shared_bytes == 0)
-        return fail(err, EXIT_BAD_INPUT, "--as-arch %d is not a known GPU generation; try 75 or 80",
-                    architecture);
-    if (architecture > newest)
-        return fail(err, EXIT_UNMEASURED, "--as-arch %d is newer than this device, which goes up to %d",
-                    architecture, newest);
-    if (is_gpu && architecture == 90 && device->architecture != 90)
-        return fail(err, EXIT_UNMEASURED,
-                    "--as-arch 90 needs an sm_90 GPU: later ones lack its instructions");
-    device->architecture = architecture;
-    if (!is_gpu || shared_bytes < device->shared_bytes)
-        device->shared_bytes = shared_bytes;
-    return EXIT_PASSED;
-}
 
 static exit_code open_device(rig *self, greeting *hello) {
     const run_settings *settings = &self->settings;

@@ -185,8 +185,10 @@ static void posing_as_another_generation_changes_what_variants_see(void **state)
     runner *host = open_runner(settings);
     assert_true(runner_device(host)->architecture == 75 && runner_device(host)->shared_bytes == 64 << 10);
     runner_close(host);
-    settings.as_architecture = 100;
-    assert_int_equal(open_code(settings, "newer than this device"), EXIT_UNMEASURED);
+    settings.as_architecture = 120;
+    host = open_runner(settings);
+    assert_true(runner_device(host)->architecture == 120 && runner_device(host)->shared_bytes == 99 << 10);
+    runner_close(host);
     settings.as_architecture = 77;
     assert_int_equal(open_code(settings, "not a known GPU generation"), EXIT_BAD_INPUT);
 }
