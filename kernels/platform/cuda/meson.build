@@ -67,4 +67,8 @@ if have_cuda
                             arguments: nvcc_arguments + spill_warning + gencode + '@EXTRA_ARGS@')
   hopper_nvcc = generator(nvcc, output: '@PLAINNAME@.o', depfile: '@PLAINNAME@.d',
                           arguments: nvcc_arguments + hopper_spill_warning + '-gencode=arch=compute_90a,code=sm_90a')
+  # With -arch=compute_75, it does ahead of time what Hopper's driver would do with that PTX. Only tests run such
+  # code, and never time it, so it may spill.
+  older_ptx_nvcc = generator(nvcc, output: '@PLAINNAME@.o', depfile: '@PLAINNAME@.d',
+                             arguments: nvcc_arguments + '@EXTRA_ARGS@' + '-code=sm_90')
 endif
