@@ -31,11 +31,18 @@ for word in "${wanted[@]}"; do
     fi
 done
 
+# timeout puts a test in a process group of its own, which would otherwise outlive an interrupt and keep the GPU.
+log=$(mktemp)
+trap 'jobs -p | xargs -r kill; rm -f "$log"' EXIT
+
 run_test() {
     is_wanted "$1" "$2" || return 0
     local output ending start=$SECONDS
-    output=$(cd "$4" && timeout --kill-after=5 "$3" "${@:5}" 2>&1 </dev/null)
-    case $? in
+    (cd "$4" && exec timeout --kill-after=5 "$3" "${@:5}") >"$log" 2>&1 </dev/null &
+    wait $!
+    local status=$?
+    output=$(<"$log")
+    case $status in
     0) ending=passed passed=$((passed + 1)) output= ;;
     77) ending=skipped skipped=$((skipped + 1)) ;;
     124) ending="timed out" failed=$((failed + 1)) ;;
