@@ -64,9 +64,9 @@ exit_code record_builds(const options *given, result *run, error *err) {
         cJSON_AddStringToObject(entry, "sha256", sha256);
     }
     if (given->against) {
-        const double limit = isnan(given->max_slowdown) ? DEFAULT_MAX_SLOWDOWN : given->max_slowdown;
         cJSON_AddStringToObject(run->method, "against", given->against);
-        cJSON_AddStringToObject(run->method, "max_slowdown", format("%.10g%%", 100 * limit));
+        set_limit_against_namesakes(run,
+                                    isnan(given->max_slowdown) ? DEFAULT_MAX_SLOWDOWN : given->max_slowdown);
     }
     return EXIT_PASSED;
 }

@@ -97,10 +97,11 @@ static const char *as_spelled_in(const result *file, const char *variant) {
     return found;
 }
 
-exit_code read_criteria(const options *given, criteria *by, error *err) {
-    if (!given->baselines.count && (given->relative_to || !isnan(given->max_slowdown)))
-        return fail(err, EXIT_BAD_INPUT, "%s needs --baseline",
-                    given->relative_to ? "--relative-to" : "--max-slowdown");
+exit_code read_criteria(const options *given, bool has_pairs, criteria *by, error *err) {
+    if (!given->baselines.count && given->relative_to)
+        return fail(err, EXIT_BAD_INPUT, "--relative-to needs --baseline");
+    if (!given->baselines.count && !has_pairs && !isnan(given->max_slowdown))
+        return fail(err, EXIT_BAD_INPUT, "--max-slowdown needs --baseline, or a run with --against");
     result *baselines = NULL;
     string_list paths = given->baselines;
     TRY(expand_folders(&paths, err));

@@ -14,5 +14,5 @@ exit_code read_results(string_list paths, result **results, error *err);
 // Fails on the first result that contradicts itself.
 exit_code refuse_damage(const result *results, size_t count, error *err);
 
-// Reads the baselines, and refuses gate flags that would do nothing without one.
-exit_code read_criteria(const options *given, criteria *by, error *err);
+// Reads the baselines, and refuses gate flags that would do nothing. `has_pairs` is for a run with --against.
+exit_code read_criteria(const options *given, bool has_pairs, criteria *by, error *err);

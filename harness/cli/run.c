@@ -16,7 +16,6 @@
 #include "tuning.h"
 #include "variants/catalog.h"
 
-#include <math.h>
 #include <signal.h>
 #include <time.h>
 
@@ -179,16 +178,6 @@ static void adopt_timing(options *given, const char *asked) {
             given->settings.timing = mode;
 }
 
-// With --against, --max-slowdown needs no baseline.
-static exit_code read_run_criteria(const options *given, criteria *by, error *err) {
-    options for_baselines = *given;
-    if (given->against && !given->baselines.count)
-        for_baselines.max_slowdown = NAN;
-    else if (!isnan(given->max_slowdown) && !given->baselines.count)
-        return fail(err, EXIT_BAD_INPUT, "--max-slowdown needs --baseline or --against");
-    return read_criteria(&for_baselines, by, err);
-}
-
 exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     session self = {.given = given, .conclude = conclude};
     if (given->resume)
@@ -197,7 +186,7 @@ exit_code run_suite(options *given, run_conclusion conclude, error *err) {
     TRY(catalog_load(given->plugin_arguments, given->settings.compile_timeout_s, &self.catalog, err));
     TRY(add_plans(given, &self.catalog, err));
     TRY(read_suite(given, self.catalog, &self.cases, err));
-    TRY(read_run_criteria(given, &self.by, err));
+    TRY(read_criteria(given, given->against != NULL, &self.by, err));
     TRY(refuse_damage(self.by.baselines, self.by.baseline_count, err));
     string_list inputs = input_paths(given);
     append_all(&inputs, self.cases.paths);

@@ -2,23 +2,76 @@
 #include "commands.h"
 
 #include "inputs.h"
+#include "judge/builds.h"
 #include "judge/pool.h"
 #include "judge/suites.h"
 #include "results/query.h"
+#include "support/json.h"
 #include "support/memory.h"
 #include "support/paths.h"
 
-// Reads the files and those in the folders, and judges each.
-static exit_code read_and_judge(string_list paths, const criteria *by, bool by_suite, report *made,
-                                error *err) {
-    result *results = NULL;
+#include <math.h>
+#include <string.h>
+
+// Reads the files and those in the folders.
+static exit_code read_all(string_list paths, result **results, size_t *count, error *err) {
     TRY(expand_folders(&paths, err));
-    TRY(read_results(paths, &results, err));
-    verdict *verdicts =
-        by_suite ? judge_by_suite(results, paths.count, by) : allocate(paths.count, sizeof *verdicts);
-    for (size_t i = 0; !by_suite && i < paths.count; i++)
+    *count = paths.count;
+    return read_results(paths, results, err);
+}
+
+static verdict *judge_each(const result *results, size_t count, const criteria *by) {
+    verdict *verdicts = allocate(count, sizeof *verdicts);
+    for (size_t i = 0; i < count; i++)
         verdicts[i] = judge(&results[i], by);
-    *made = (report){.results = results, .verdicts = verdicts, .count = paths.count};
+    return verdicts;
+}
+
+// Each result is judged by its own limits alone.
+static exit_code read_and_judge(string_list paths, report *made, error *err) {
+    result *results = NULL;
+    size_t count = 0;
+    TRY(read_all(paths, &results, &count, err));
+    *made =
+        (report){.results = results, .verdicts = judge_each(results, count, &(criteria){0}), .count = count};
+    return EXIT_PASSED;
+}
+
+// --max-slowdown takes the place of the limit that a run with --against recorded. Returns a notice, or NULL.
+static const char *impose_limit(const options *given, result *run) {
+    if (isnan(given->max_slowdown))
+        return NULL;
+    if (!reference_build(run))
+        return given->baselines.count
+                   ? NULL
+                   : "--max-slowdown judged nothing: this result was made without --against";
+    const char *recorded = copy_text(json_text(run->method, "max_slowdown"));
+    set_limit_against_namesakes(run, given->max_slowdown);
+    const char *imposed = json_text(run->method, "max_slowdown");
+    return strcmp(recorded, imposed) == 0
+               ? NULL
+               : format("the limit against %s is now %s; the run took its samples for one of %s",
+                        reference_build(run), imposed, recorded);
+}
+
+static exit_code read_and_gate(const options *given, report *made, error *err) {
+    result *results = NULL;
+    size_t count = 0;
+    TRY(read_all(given->files, &results, &count, err));
+    const char **notices = allocate(count, sizeof *notices);
+    bool has_pairs = false;
+    for (size_t i = 0; i < count; i++) {
+        notices[i] = impose_limit(given, &results[i]);
+        has_pairs = has_pairs || reference_build(&results[i]);
+    }
+    criteria by;
+    TRY(read_criteria(given, has_pairs, &by, err));
+    verdict *verdicts = is_folder(given->files.items[0]) ? judge_by_suite(results, count, &by)
+                                                         : judge_each(results, count, &by);
+    for (size_t i = 0; i < count; i++)
+        if (notices[i])
+            APPEND(verdicts[i].notices, notices[i]);
+    *made = (report){.subject = ABOUT_VERDICT, .results = results, .verdicts = verdicts, .count = count};
     return EXIT_PASSED;
 }
 
@@ -41,11 +94,8 @@ static void view_gated(document *page, const report *made) {
 
 exit_code command_gate(options *given, error *err) {
     report made;
-    criteria by;
-    TRY(read_criteria(given, &by, err));
-    TRY(read_and_judge(given->files, &by, is_folder(given->files.items[0]), &made, err));
+    TRY(read_and_gate(given, &made, err));
     TRY(probe_outputs(&given->outputs, input_paths(given), err));
-    made.subject = ABOUT_VERDICT;
     view_gated(&made.page, &made);
     const exit_code code = joint_verdict(made.results, made.verdicts, made.count).code;
     return worse(code, publish(&made, &given->outputs, err));
@@ -72,7 +122,7 @@ exit_code command_compare(options *given, error *err) {
     bool has_many_files = false;
     for (size_t i = 0; i < count; i++) {
         report side;
-        TRY(read_and_judge((string_list){&given->files.items[i], 1}, &(criteria){0}, false, &side, err));
+        TRY(read_and_judge((string_list){&given->files.items[i], 1}, &side, err));
         groups[i] = (result_group){given->files.items[i], side.results, side.count};
         verdicts[i] = joint_verdict(side.results, side.verdicts, side.count);
         has_many_files = has_many_files || side.count > 1;
@@ -90,7 +140,7 @@ exit_code command_compare(options *given, error *err) {
 
 exit_code command_report(options *given, error *err) {
     report made;
-    TRY(read_and_judge(given->files, &(criteria){0}, false, &made, err));
+    TRY(read_and_judge(given->files, &made, err));
     if (made.count > 1 && given->outputs.of[FORMAT_JSON])
         return fail(err, EXIT_BAD_INPUT,
                     "--json holds one result; see `tilemark merge` and `tilemark compare`");

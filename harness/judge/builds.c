@@ -16,6 +16,11 @@ double limit_against_namesake(const result *run, const result_row *row) {
     return allowed_slowdown(run, row, general);
 }
 
+void set_limit_against_namesakes(result *run, double limit) {
+    cJSON_DeleteItemFromObjectCaseSensitive(run->method, "max_slowdown");
+    cJSON_AddStringToObject(run->method, "max_slowdown", format("%.10g%%", 100 * limit));
+}
+
 // Where the interval still straddles the limit, the estimate decides, as long as chance cannot explain it.
 static void judge_ratio(const result *run, const result_row *row, const result_row *reference, verdict *to) {
     const outcome *got = &row->outcome;

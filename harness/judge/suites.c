@@ -53,6 +53,7 @@ verdict joint_verdict(const result *results, const verdict *verdicts, size_t cou
                                 format("%s: %s", path_tail(results[i].path, 1), next->detail));
     for (size_t i = 0; i < count; i++) {
         all.rows_compared += verdicts[i].rows_compared;
+        all.rows_paired += verdicts[i].rows_paired;
         FOR_EACH_ITEM (const char *, text, verdicts[i].notices)
             APPEND(all.notices, format("%s: %s", path_tail(results[i].path, 1), *text));
     }

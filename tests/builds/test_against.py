@@ -111,7 +111,7 @@ class Against(BuildsTest):
     def test_bad_flags_name_their_cause(self):
         for flags, cause in {"--against olde": 'did you mean "old"', "--against old --timing none": "cold or hot",
                              "--against old --timing sustained": "has sustained",
-                             "--max-slowdown 1%": "needs --baseline or --against"}.items():
+                             "--max-slowdown 1%": "needs --baseline, or a run with --against"}.items():
             self.run_builds(flags, old="quick", new="quick", exits=2, says=cause)
         self.run_builds("--against old", exits=2, says="--plugin old=FILE")
 

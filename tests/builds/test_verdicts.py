@@ -28,6 +28,27 @@ class Verdicts(BuildsTest):
                 self.assertEqual(([each["finding"] for each in verdict["rows"]], len(verdict["notices"])),
                                  (findings, notices))
 
+    def test_the_gates_own_limit_replaces_the_recorded_one_but_not_a_cases(self):
+        self.write("r.json", paired(1.02, 1.03, 1.04))
+        self.assertEqual(self.verdict("r.json", "--max-slowdown", "5%", exits=0)["notices"],
+                         ["the limit against old is now 5%; the run took its samples for one of 1%"])
+        self.assertEqual(self.verdict("r.json", "--max-slowdown", "1.0%", exits=3)["notices"], [])
+        self.write("r.json", paired(1.02, 1.03, 1.04, method={**METHOD, "max_slowdown": "5%"}))
+        self.tilemark("gate", "r.json", "--max-slowdown", "2%", exits=3,
+                      says=["the limit is 2%", "--against old --max-slowdown 2%"])
+        self.write("r.json", paired(1.02, 1.03, 1.04, thresholds=[{"max_slowdown": "2%"}]))
+        self.tilemark("gate", "r.json", "--max-slowdown", "5%", exits=3, says="the limit is 2%")
+
+    def test_a_folder_counts_its_pairs_and_says_where_a_limit_judged_nothing(self):
+        (self.folder / "f").mkdir()
+        self.write("f/plain.json", result([row(8)]))
+        self.tilemark("gate", "f", "--max-slowdown", "1%", exits=2, says="needs --baseline, or a run with --against")
+        for name in "ab":
+            self.write(f"f/{name}.json", paired(0.99, 1, 1.01))
+        verdict = self.verdict("f", "--max-slowdown", "1%", exits=0)
+        self.assertEqual(verdict["rows_paired"], 2)
+        self.assertRegex(*verdict["notices"], "^plain.json: --max-slowdown judged nothing")
+
     def test_a_built_in_variant_is_judged_against_its_namesake(self):
         self.write("r.json", paired(1.02, 1.03, 1.04, "auto"))
         self.assertEqual(self.findings(exits=3), [("slower", "4", "auto")])
