@@ -194,6 +194,9 @@ void judge_against_baselines(const result *run, const criteria *by, verdict *to)
     for (size_t i = 0; i < pool.count; i++) {
         history *past = pool.items[i];
         const result_row *row = lookup_find(&now.rows, row_key(past->row->test->id, past->row->variant));
+        // The old build of --against is only a yardstick, and in CI it is another commit in each run.
+        if ((row ? row : past->row)->reference)
+            continue;
         if (row)
             judge_row(&now, row, past, by, to);
         else if (run->complete && !left_out_on_purpose(run, &cases, past->row))

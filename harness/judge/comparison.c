@@ -37,11 +37,22 @@ double speed_ratio(const joined_row *row, size_t result_index) {
     return first->outcome.time_us / other->outcome.time_us;
 }
 
-bool timed_in_all_results(const comparison *of, const joined_row *row) {
+static bool timed_in_all_results(const comparison *of, const joined_row *row) {
     for (size_t i = 0; i < of->result_count; i++)
         if (isnan(speed_ratio(row, i)))
             return false;
     return true;
+}
+
+bool is_of_reference(const comparison *of, const joined_row *row) {
+    for (size_t i = 0; i < of->result_count; i++)
+        if (row->rows[i] && row->rows[i]->reference)
+            return true;
+    return false;
+}
+
+bool counts_in_means(const comparison *of, const joined_row *row) {
+    return timed_in_all_results(of, row) && !is_of_reference(of, row);
 }
 
 double largest_change(const comparison *of, const joined_row *row) {
@@ -70,7 +81,7 @@ family_mean_list family_means(const comparison *joined) {
     family_mean_list means = {0}, ordered = {0};
     lookup by_key = {0};
     FOR_EACH_ITEM (const joined_row, row, *joined)
-        if (timed_in_all_results(joined, row)) {
+        if (counts_in_means(joined, row)) {
             add_ratios(&means, &by_key, joined, row, "(all)");
             add_ratios(&means, &by_key, joined, row, row->any->variant);
         }

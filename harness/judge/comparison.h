@@ -21,7 +21,11 @@ typedef struct comparison {
 comparison join_results(const result *results, size_t count);
 
 bool in_all_results(const comparison *of, const joined_row *row);
-bool timed_in_all_results(const comparison *of, const joined_row *row);
+
+// Whether it is of the old build of --against in any result. A result does not stand for that build.
+bool is_of_reference(const comparison *of, const joined_row *row);
+// Timed in all results, and of no such build.
+bool counts_in_means(const comparison *of, const joined_row *row);
 
 // How many times faster the row is in that result than in the first, or NaN.
 double speed_ratio(const joined_row *row, size_t result_index);
@@ -41,7 +45,7 @@ typedef struct family_mean_list {
     size_t count;
 } family_mean_list;
 
-// Over the rows that were timed in every result, so that all the means cover the same cases.
+// Over the rows that count in means, so that all the means cover the same cases.
 family_mean_list family_means(const comparison *joined);
 
 // How each result's method and software differ from the first's, calling the results by those names.

@@ -54,7 +54,8 @@ static void pack(const result *run, carrier *into) {
     cJSON_AddStringToObject(into->head, "started", run->started);
     FOR_EACH_ROW(row, run) {
         const outcome *got = &row->outcome;
-        if (got->status == ROW_SKIPPED)
+        // The old build of --against would show each step again, under the label of a later commit.
+        if (got->status == ROW_SKIPPED || row->reference)
             continue;
         *(reading *)extend_long_list(into->readings, sizeof(reading)) =
             (reading){.status = got->status,

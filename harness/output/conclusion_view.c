@@ -90,7 +90,8 @@ static const char *conclusion(const standings *of) {
 static void view_largest_change(document *page, const comparison *joined) {
     const joined_row *most = NULL;
     FOR_EACH_ITEM (const joined_row, row, *joined)
-        if (largest_change(joined, row) > (most ? largest_change(joined, most) : log(notable_change)))
+        if (!is_of_reference(joined, row) &&
+            largest_change(joined, row) > (most ? largest_change(joined, most) : log(notable_change)))
             most = row;
     for (size_t i = 1; most && i < joined->result_count; i++)
         if (fabs(log(speed_ratio(most, i))) == largest_change(joined, most)) {
@@ -99,6 +100,18 @@ static void view_largest_change(document *page, const comparison *joined) {
                                most->any->test->id, as_ratio(speed_ratio(most, i)), joined->names[i]));
             return;
         }
+}
+
+static void view_references(document *page, const comparison *joined) {
+    string_list builds = {0};
+    for (const result *run = joined->results; run < joined->results + joined->result_count; run++)
+        FOR_EACH_ROW(row, run) {
+            if (row->reference && row->build && !contains(builds, row->build))
+                APPEND(builds, row->build);
+        }
+    if (builds.count)
+        add_passage(page, PASSAGE_ITEM,
+                    format("The means leave out the rows of %s, which --against named.", in_words(builds)));
 }
 
 static void view_doubts(document *page, const comparison *joined, bool between_devices) {
@@ -179,6 +192,7 @@ void view_conclusion(document *page, const comparison *joined) {
                           : "No row has a time in every result, so there is no overall ratio.");
     if (!found.by_case)
         view_largest_change(page, joined);
+    view_references(page, joined);
     view_doubts(page, joined, found.by_case);
     if (has_times)
         view_standings(page, &found);

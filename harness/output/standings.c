@@ -20,7 +20,7 @@ static comparison fastest_rows(const comparison *joined) {
     comparison best = {.results = joined->results, .result_count = joined->result_count};
     lookup by_case = {0};
     FOR_EACH_ITEM (const joined_row, row, *joined) {
-        if (!timed_in_all_results(joined, row))
+        if (!counts_in_means(joined, row))
             continue;
         void **slot = lookup_slot(&by_case, row->any->test->id);
         if (!*slot)
@@ -62,7 +62,7 @@ standings find_standings(const comparison *joined) {
         made.of_result[i] = allocate((size_t)family_count() + 1, sizeof(family_ratios));
     const comparison counted_rows = made.by_case ? fastest_rows(joined) : *joined;
     FOR_EACH_ITEM (const joined_row, row, counted_rows) {
-        if (!timed_in_all_results(joined, row))
+        if (!counts_in_means(joined, row))
             continue;
         const bound under = bound_of(joined, row);
         const int rank = family_rank(row->any->test);

@@ -17,6 +17,36 @@ def paired(low, ratio, high, variant="new:auto", method=METHOD, **fields):
     return result(rows, method=method, plugins=plugins)
 
 
+def in_ci(number, old_us, new_us):
+    """A commit's result, against the commit before it."""
+    ratio = new_us / old_us
+    made = paired(ratio, ratio, ratio, time_us=new_us)
+    made["rows"][0].update(row(64, "old:auto", old_us))
+    return {**made, "label": f"v{number}", "started": f"2027-01-{number + 1:02}T00:00:00Z"}
+
+
+class OldBuild(BuildsTest):
+    def test_a_baseline_judges_only_the_new_build(self):
+        self.write("renewed.json", in_ci(1, 100, 200))
+        self.assertEqual(self.verdict(self.write("r.json", in_ci(2, 200, 200)), "--baseline", "renewed.json",
+                                      exits=0)["rows_compared"], 1)
+        slower = self.verdict(self.write("r.json", in_ci(3, 300, 300)), "--baseline", "renewed.json", exits=3)
+        self.assertEqual([each["variant"] for each in slower["rows"]], ["new:auto"])
+        alone = result([row(64, "new:auto", 200)])
+        self.verdict(self.write("r.json", alone), "--baseline", "renewed.json", exits=0)
+
+    def test_a_history_has_a_step_only_at_the_commit_that_made_it(self):
+        files = [self.write(f"{i}.json", in_ci(i, 200 if i > 5 else 100, 200 if i >= 5 else 100)) for i in range(12)]
+        self.tilemark("trend", *files, "--json", "t")
+        self.assertEqual([(each["variant"], each["result"]) for each in self.load("t")["rows"]], [("new:auto", "v5")])
+
+    def test_a_comparison_concludes_from_the_new_builds(self):
+        shown = self.tilemark("compare", self.write("a", in_ci(1, 100, 200)), self.write("b", in_ci(2, 200, 200)),
+                              says=["v2 is 1.00x as fast as v1 over 1 row", "leave out the rows of old"]).stdout
+        self.assertNotIn("changed most", shown)
+        self.assertRegex(shown, r"old:auto .* 0\.50x")
+
+
 class Verdicts(BuildsTest):
     def test_the_interval_decides_and_then_the_estimate(self):
         for figures, exits, findings, notices in [((0.99, 1, 1.01), 0, [], 0), ((0.99, 1.005, 1.02), 0, [], 1),
