@@ -44,6 +44,21 @@ void note_mixture(const result *run, const char *called, verdict *to) {
                                    join(names, ", ")));
 }
 
+void note_equal_builds(const result *run, verdict *to) {
+    const char *against = reference_build(run);
+    FOR_EACH_VALUE(old, run->plugins) {
+        FOR_EACH_VALUE(other, run->plugins) {
+            if (strcmp(json_text(old, "name"), against) == 0 &&
+                strcmp(json_text(other, "name"), against) != 0 &&
+                strcmp(json_text(old, "sha256"), json_text(other, "sha256")) == 0)
+                APPEND(
+                    to->notices,
+                    format("%s has the same SHA-256 as the plug-in %s, so only what the two load can differ",
+                           json_text(other, "path"), against));
+        }
+    }
+}
+
 // No two runs take the same samples, so those also show a copy under another name.
 static bool is_same_run(const result *a, const result *b) {
     if (a->path && b->path && strcmp(resolved_path(a->path), resolved_path(b->path)) == 0)

@@ -98,8 +98,10 @@ static verdict verdict_on(const result *run, const criteria *by, bool notes_narr
     note_mixture(run, "this result", &found);
     judge_statuses(run, &found);
     judge_thresholds(run, &found);
-    if (reference_build(run))
+    if (reference_build(run)) {
+        note_equal_builds(run, &found);
         judge_against_namesakes(run, &found);
+    }
     if (by->baseline_count)
         judge_against_baselines(run, by, &found);
     judge_damage(run, &found);

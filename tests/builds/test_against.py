@@ -25,6 +25,7 @@ class Against(BuildsTest):
             self.assertTrue(rows[3, "new:auto"]["required"])
             self.assertLessEqual(rows[3, "new:auto"]["time_ratio"], 1.5)
             self.assertEqual(self.verdict("r.json", exits=0)["rows_paired"], 2)
+            self.assertEqual("new.so has the same SHA-256 as the plug-in old" in self.done.stdout, old == "quick")
 
     def test_a_slower_build_fails_and_every_output_has_its_ratio(self):
         for timing in "cold", "hot":

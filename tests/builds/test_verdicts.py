@@ -13,7 +13,8 @@ def paired(low, ratio, high, variant="new:auto", method=METHOD, **fields):
     origin = {"build": "new", "plugin": True} if ":" in variant else {}
     rows = [row(64, "old:auto", build="old", plugin=True, reference=True),
             row(64, variant, **{**origin, **figures, **fields})]
-    plugins = [{"name": each["build"], "path": "x.so", "sha256": "0"} for each in rows if "build" in each]
+    plugins = [{"name": each["build"], "path": "x.so", "sha256": each["build"]}
+               for each in rows if "build" in each]
     return result(rows, method=method, plugins=plugins)
 
 
