@@ -255,9 +255,10 @@ flag_list all_flags(void) {
     for (size_t i = 0; i < COUNT_OF(fixed_flags); i++)
         APPEND(flags, fixed_flags[i]);
     for (format_id id = 0; id < FORMAT_COUNT; id++)
-        APPEND(flags, (flag){output_formats[id].name, "FILE", FLAGS_OUTPUT, output_formats[id].help, set_text,
-                             FIELD(outputs.of) + id * sizeof(const char *)});
-    APPEND(flags, (flag){"chart", "KIND[/OP[/PRECISION]]", FLAGS_OUTPUT,
+        APPEND(flags, (flag){output_formats[id].name, "FILE",
+                             id < FIRST_ROW_FORMAT ? FLAGS_OUTPUT : FLAGS_ROW_OUTPUT, output_formats[id].help,
+                             set_text, FIELD(outputs.of) + id * sizeof(const char *)});
+    APPEND(flags, (flag){"chart", "KIND[/OP[/PRECISION]]", FLAGS_ROW_OUTPUT,
                          "for --svg: size, speedup, devices, error, roofline or ragged", set_text,
                          FIELD(outputs.chart_name)});
     return flags;

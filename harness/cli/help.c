@@ -16,7 +16,7 @@ const help_section help_sections[HELP_SECTION_COUNT] = {
     {FLAGS_MERGE, "Merging"},
     {FLAGS_TUNE, "Tuning"},
     {FLAGS_CONFIG_OUT | FLAGS_EXEC, "Programs"},
-    {FLAGS_OUTPUT, "Output; \"-\" is standard output"},
+    {FLAGS_ANY_OUTPUT, "Output; \"-\" is standard output"},
 };
 
 const char *const exit_meanings[EXIT_CODE_COUNT] = {

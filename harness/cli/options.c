@@ -71,7 +71,7 @@ static exit_code take_flag(flag_list flags, string_list arguments, size_t *at, u
         APPEND(into->suite_arguments, value ? format("%s=%s", typed, value) : typed);
     // The result file itself is the one that --resume names.
     bool is_result_file = strcmp(found->name, output_formats[FORMAT_JSON].name) == 0;
-    if (found->group & (FLAGS_PLUGIN | FLAGS_GATE | FLAGS_OUTPUT) && !is_result_file)
+    if (found->group & (FLAGS_PLUGIN | FLAGS_GATE | FLAGS_ANY_OUTPUT) && !is_result_file)
         append_all(&into->unsaved_arguments, (string_list){(const char *[]){typed, value}, value ? 2 : 1});
     return EXIT_PASSED;
 }

@@ -14,13 +14,15 @@ typedef enum flag_group {
     FLAGS_RUN = 1 << 5,
     FLAGS_GATE = 1 << 6,
     FLAGS_OUTPUT = 1 << 7,
-    FLAGS_TUNE = 1 << 8,
-    FLAGS_LIST = 1 << 9,
-    FLAGS_CONFIG_OUT = 1 << 10,
-    FLAGS_EXEC = 1 << 11,
-    FLAGS_THEN_COMMAND =
-        1 << 12, // It has no flags. The first operand starts a command, whose flags are its own.
-    FLAGS_MERGE = 1 << 13
+    FLAGS_ROW_OUTPUT = 1 << 8, // The formats that are made of results' rows.
+    FLAGS_TUNE = 1 << 9,
+    FLAGS_LIST = 1 << 10,
+    FLAGS_CONFIG_OUT = 1 << 11,
+    FLAGS_EXEC = 1 << 12,
+    FLAGS_MERGE = 1 << 13,
+    // It has no flags. The first operand starts a command, whose flags are its own.
+    FLAGS_THEN_COMMAND = 1 << 14,
+    FLAGS_ANY_OUTPUT = FLAGS_OUTPUT | FLAGS_ROW_OUTPUT
 } flag_group;
 
 enum { RUN_FLAGS = FLAGS_TUNE - 1, MOST_SHARDS = 10000 };

@@ -5,18 +5,8 @@
 #include "output/trend_view.h"
 #include "support/memory.h"
 
-static exit_code check_formats(const output_paths *outputs, error *err) {
-    for (format_id id = 0; id < FORMAT_COUNT; id++)
-        if (outputs->of[id] && id != FORMAT_JSON && id != FORMAT_CSV && id != FORMAT_MD && id != FORMAT_HTML)
-            return fail(err, EXIT_BAD_INPUT,
-                        "trend does not write --%s; it has --html, --md, --json and --csv",
-                        output_formats[id].name);
-    return EXIT_PASSED;
-}
-
 exit_code command_trend(options *given, error *err) {
     string_list paths = given->files;
-    TRY(check_formats(&given->outputs, err));
     TRY(expand_folders(&paths, err));
     TRY(probe_outputs(&given->outputs, paths, err));
     const trend found = find_trend(read_history(paths));

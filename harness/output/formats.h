@@ -7,12 +7,13 @@ typedef enum format_id {
     FORMAT_JSON,
     FORMAT_CSV,
     FORMAT_MD,
-    FORMAT_JUNIT,
     FORMAT_HTML,
+    FORMAT_JUNIT,
     FORMAT_SVG,
     FORMAT_GBENCH,
     FORMAT_ACTION_BENCHMARK,
-    FORMAT_COUNT
+    FORMAT_COUNT,
+    FIRST_ROW_FORMAT = FORMAT_JUNIT // From here on they need the rows of results, which a history lacks.
 } format_id;
 
 typedef struct output_format {

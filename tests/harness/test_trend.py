@@ -203,8 +203,10 @@ class Outputs(TrendTest):
 
     def test_formats_that_cannot_hold_a_history_are_refused(self):
         file = self.add(0, [row(1)])
-        for flag in ("--svg", "--junit", "--gbench", "--action-benchmark"):
-            self.tilemark("trend", "h", flag, "out", exits=2, says=f"trend does not write {flag}")
+        offered = re.findall(r"(?m)^  (--\S+)", self.tilemark("trend", "--help").stdout)
+        self.assertEqual(offered, ["--json", "--csv", "--md", "--html"])
+        for flag in ("--svg", "--chart", "--junit", "--gbench", "--action-benchmark"):
+            self.tilemark("trend", "h", flag, "out", exits=2, says=f"does not take {flag}")
         self.tilemark("trend", "h", "--json", file, exits=2, says="which is an input")
 
     def test_a_thousand_results_take_seconds(self):
