@@ -48,6 +48,11 @@ static void pack(const result *run, carrier *into) {
     cJSON_AddItemToObject(into->head, "device", cJSON_Duplicate(run->device, true));
     cJSON_AddItemToObject(into->head, "software", cJSON_Duplicate(run->software, true));
     cJSON_AddItemToObject(into->head, "method", cJSON_Duplicate(run->method, true));
+    cJSON_AddItemToObject(into->head, "selection", cJSON_Duplicate(run->selection, true));
+    if (run->plugins)
+        cJSON_AddItemToObject(into->head, "plugins", cJSON_Duplicate(run->plugins, true));
+    if (run->mixed)
+        cJSON_AddItemToObject(into->head, "mixed", cJSON_Duplicate(run->mixed, true));
     cJSON_AddBoolToObject(into->head, "complete", run->complete);
     cJSON_AddStringToObject(into->head, "name", run->name);
     cJSON_AddStringToObject(into->head, "label", run->label ? run->label : "");
@@ -98,6 +103,9 @@ static void unpack(const carrier *from, const char *path, lookup *known, excerpt
                                 .device = cJSON_GetObjectItem(head, "device"),
                                 .software = cJSON_GetObjectItem(head, "software"),
                                 .method = cJSON_GetObjectItem(head, "method"),
+                                .selection = cJSON_GetObjectItem(head, "selection"),
+                                .plugins = cJSON_GetObjectItem(head, "plugins"),
+                                .mixed = cJSON_GetObjectItem(head, "mixed"),
                                 .name = json_text(head, "name"),
                                 .started = json_text(head, "started"),
                                 .label = json_text(head, "label"),
@@ -168,17 +176,34 @@ static const char *commit_key(const history_entry *of) {
     return row_key(of->head.name, json_text(of->head.software, "commit"));
 }
 
+// The suite, and the part of it that the flags chose. A shard's hashes change whenever the suite does.
+static const char *part_key(const result *of) {
+    cJSON *selection = adopt_json(cJSON_Duplicate(of->selection, true)),
+          *shard = cJSON_GetObjectItem(selection, "shard");
+    cJSON_DeleteItemFromObject(shard, "suite");
+    cJSON_DeleteItemFromObject(shard, "thresholds");
+    return cJSON_GetArraySize(selection) ? row_key(of->name, json_display(selection)) : of->name;
+}
+
+static void mark_superseded(timeline *line) {
+    lookup later = {0};
+    for (size_t i = line->count; i-- > 0;) {
+        history_entry *entry = line->items[i];
+        const char *part = part_key(&entry->head);
+        entry->is_superseded = lookup_find(&later, entry->head.name) || lookup_find(&later, part);
+        if (entry->head.complete)
+            *lookup_slot(&later, part) = entry;
+    }
+}
+
 // The commit is tilemark's own, so it names nothing where only a plug-in or a driver changes.
 static void name_entries(timeline *line) {
-    lookup shared_commits = {0}, commits = {0}, later_suites = {0};
+    lookup shared_commits = {0}, commits = {0};
     for (size_t i = line->count; i-- > 0;) {
         history_entry *entry = line->items[i];
         if (lookup_find(&commits, commit_key(entry)))
             *lookup_slot(&shared_commits, commit_key(entry)) = entry;
         *lookup_slot(&commits, commit_key(entry)) = entry;
-        entry->is_superseded = lookup_find(&later_suites, entry->head.name) != NULL;
-        if (entry->head.complete)
-            *lookup_slot(&later_suites, entry->head.name) = entry;
     }
     for (size_t i = 0; i < line->count; i++) {
         history_entry *entry = line->items[i];
@@ -219,7 +244,7 @@ result_history read_history(string_list paths) {
     qsort(files, count, sizeof *files, earliest_first);
     set_places(files, count);
 
-    string_list copies = {0}, undated = {0}, incomplete = {0};
+    string_list copies = {0}, undated = {0}, incomplete = {0}, mixed = {0};
     for (excerpt *file = files; file < files + count; file++) {
         void **original = lookup_slot(&hashes, format("%" PRIx64, file->hash));
         if (*original && isfinite(file->time_s)) {
@@ -231,12 +256,17 @@ result_history read_history(string_list paths) {
             APPEND(undated, file->entry.place);
         if (!file->entry.head.complete)
             APPEND(incomplete, file->entry.place);
+        if (file->entry.head.mixed)
+            APPEND(mixed, file->entry.place);
         add_readings(&all, file, &timelines, &rows);
     }
-    for (size_t i = 0; i < all.timelines.count; i++)
+    for (size_t i = 0; i < all.timelines.count; i++) {
+        mark_superseded(all.timelines.items[i]);
         name_entries(all.timelines.items[i]);
+    }
     add_notice(&all, copies, "a copy of another result, and so left out");
     add_notice(&all, undated, "no time in \"started\", and so put first, in the order of the files' names");
     add_notice(&all, incomplete, "incomplete, so only the rows that were finished count");
+    add_notice(&all, mixed, "measured in parts whose conditions differ");
     return all;
 }

@@ -17,8 +17,9 @@ typedef struct history_entry {
     const char
         *name; // Its label; or else its commit, if no other of its suite and timeline has that; or its place.
     const timeline *line;
-    size_t position;    // In its timeline.
-    bool is_superseded; // A later, complete result of its timeline is of the same suite.
+    size_t position; // In its timeline.
+    bool
+        is_superseded; // A later, complete result of its timeline is of its whole suite, or of the same part.
 } history_entry;
 
 // A row in one result. A figure that it lacks is NaN.

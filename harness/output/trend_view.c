@@ -2,6 +2,7 @@
 #include "trend_view.h"
 
 #include "charts/chart.h"
+#include "results/conditions.h"
 #include "results/fields.h"
 #include "results/query.h"
 #include "results/write.h"
@@ -133,8 +134,7 @@ static void view_circumstances(document *page, const trend *found, change_list c
         add_passage(page, PASSAGE_ITEM, join(facts, "; "));
     if (!before)
         return;
-    string_list other = differences(before->head.software, at->head.software);
-    append_all(&other, differences(before->head.method, at->head.method));
+    string_list other = setup_differences(&before->head, &at->head);
     append_all(&other, differences(before->head.device, at->head.device));
     FOR_EACH_ITEM (const char *, text, other)
         add_passage(page, PASSAGE_ITEM, format("the two differ in %s", *text));

@@ -66,6 +66,15 @@ cJSON *conditions_of(const result *run) {
     return found;
 }
 
+string_list setup_differences(const result *a, const result *b) {
+    string_list found = differences(a->method, b->method);
+    append_all(&found, differences(a->software, b->software));
+    const char *of_a = plugin_identities(a), *of_b = plugin_identities(b);
+    if (strcmp(of_a, of_b) != 0)
+        APPEND(found, format("plugins: %s, %s", of_a, of_b));
+    return found;
+}
+
 // ---- Results that were measured in parts ----
 
 // The members, other than "part", that are not the same in every object of the list.

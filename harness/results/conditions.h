@@ -9,6 +9,9 @@ cJSON *conditions_of(const result *run);
 // The plug-ins by name and contents, wherever they lay and in whatever order they came.
 const char *plugin_identities(const result *run);
 
+// How two results differ in method, software and plug-ins, each as "key: a, b".
+string_list setup_differences(const result *a, const result *b);
+
 // Notes in `mixed` the conditions of each part, unless they are the same in all.
 void record_mixture(result *whole, const result *const *parts, string_list part_names);
 

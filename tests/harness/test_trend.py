@@ -137,6 +137,25 @@ class Histories(TrendTest):
             self.add(i, [row(1 + i % 2)], name=f"suite {i % 2}")
         self.assertNotIn("No longer", self.tilemark("trend", "h", says="Nothing changed in 2 rows").stdout)
 
+    def test_a_shard_or_a_selection_ends_only_its_own_rows(self):
+        def shard(index, suite):
+            return {"shard": {"index": index, "count": 2, "suite": suite}}
+        self.add(0, [row(1, time_us=None, status="wrong"), row(3)], selection=shard(1, "a"))
+        self.add(1, [row(2)], selection=shard(2, "a"))
+        self.add(2, [row(2)], selection={"cases": ["*2"]})
+        self.assertNotIn("No longer", self.tilemark("trend", "h", says="Still failing: 1 row").stdout)
+        self.add(3, [row(1)], selection=shard(1, "b"))
+        self.tilemark("trend", "h", says="No longer run: 1 row")
+        self.add(4, [row(1)])
+        self.tilemark("trend", "h", says="No longer run: 2 rows")
+
+    def test_a_rebuilt_plug_in_and_mixed_parts_are_named(self):
+        for i in range(10):
+            self.add(i, [row(1, time_us=100 if i < 5 else 200)], file=f"r{i}",
+                     plugins=[{"path": "k.so", "sha256": "aa" if i < 5 else "bb"}],
+                     mixed=[{"part": "1/2", "driver": "1"}, {"part": "2/2", "driver": "2"}] if i == 7 else None)
+        self.tilemark("trend", "h", says=["the two differ in plugins: aa, bb", "h/r7.json: measured in parts"])
+
     def test_bad_files_are_named_and_cost_only_themselves(self):
         self.record(timed([100] * 5 + [120] * 5))
         self.add(10, [row(1, time_us=120)], "stopped", complete=False)
