@@ -2,6 +2,7 @@
 #include "comparison.h"
 
 #include "names.h"
+#include "results/conditions.h"
 #include "results/query.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -95,8 +96,8 @@ family_mean_list family_means(const comparison *joined) {
 string_list condition_differences(const comparison *joined, const char *const *names) {
     string_list all = {0};
     for (size_t i = 1; i < joined->result_count; i++) {
-        string_list found = differences(joined->results[0].method, joined->results[i].method);
-        append_all(&found, differences(joined->results[0].software, joined->results[i].software));
+        string_list found = setup_differences(joined->results, &joined->results[i]);
+        append_all(&found, differences(power_limit_of(joined->results), power_limit_of(&joined->results[i])));
         for (size_t j = 0; j < found.count; j++)
             APPEND(all, printable(format("%s and %s differ in %s", names[0], names[i], found.items[j])));
     }

@@ -48,5 +48,6 @@ typedef struct family_mean_list {
 // Over the rows that count in means, so that all the means cover the same cases.
 family_mean_list family_means(const comparison *joined);
 
-// How each result's method and software differ from the first's, calling the results by those names.
+// How each result's method, software, plug-ins and power limit differ from the first's, calling the results
+// by those names.
 string_list condition_differences(const comparison *joined, const char *const *names);

@@ -2,6 +2,7 @@
 #include "pool.h"
 
 #include "names.h"
+#include "results/conditions.h"
 #include "results/query.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -128,6 +129,34 @@ static cJSON *pooled_facts(const cJSON *const *objects, size_t count) {
     return facts;
 }
 
+static cJSON *pooled_device(const result_group *group) {
+    const cJSON **limits = allocate(group->count, sizeof(cJSON *));
+    for (size_t i = 0; i < group->count; i++)
+        limits[i] = power_limit_of(&group->items[i]);
+    cJSON *device = adopt_json(cJSON_Duplicate(group->items->device, true));
+    const cJSON *limit = pooled_facts(limits, group->count)->child;
+    if (limit) {
+        cJSON_DeleteItemFromObjectCaseSensitive(device, limit->string);
+        cJSON_AddItemToObject(device, limit->string, cJSON_Duplicate(limit, true));
+    }
+    return device;
+}
+
+// Each build once.
+static cJSON *pooled_plugins(const result_group *group) {
+    cJSON *all = adopt_json(cJSON_CreateArray());
+    string_list seen = {0};
+    FOR_EACH_ITEM (const result, part, *group)
+        FOR_EACH_VALUE(plugin, part->plugins) {
+            const char *build = format("%s=%s", json_text(plugin, "name"), json_text(plugin, "sha256"));
+            if (contains(seen, build))
+                continue;
+            APPEND(seen, build);
+            cJSON_AddItemToArray(all, cJSON_Duplicate(plugin, true));
+        }
+    return all;
+}
+
 static result pooled_head(const result_group *group, const char *main_method) {
     result whole = *group->items;
     const cJSON **software = allocate(group->count, sizeof(cJSON *)),
@@ -139,10 +168,13 @@ static result pooled_head(const result_group *group, const char *main_method) {
             methods[method_count++] = part->method;
         whole.complete = whole.complete && part->complete;
         whole.damage = whole.damage ? whole.damage : part->damage;
+        whole.mixed = whole.mixed ? whole.mixed : part->mixed;
         whole.started = strcmp(part->started, whole.started) < 0 ? part->started : whole.started;
         if (whole.label && (!part->label || strcmp(part->label, whole.label) != 0))
             whole.label = NULL;
     }
+    whole.device = pooled_device(group);
+    whole.plugins = pooled_plugins(group);
     whole.software = pooled_facts(software, group->count);
     whole.method = pooled_facts(methods, method_count);
     whole.selection = adopt_json(cJSON_CreateObject());

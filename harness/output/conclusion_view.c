@@ -3,6 +3,7 @@
 #include "views.h"
 
 #include "judge/names.h"
+#include "results/conditions.h"
 #include "results/query.h"
 #include "standings.h"
 #include "support/figures.h"
@@ -130,6 +131,15 @@ static void view_doubts(document *page, const comparison *joined, bool between_d
             APPEND(doubts, "used no GPU");
         if (!run->complete || run->damage)
             APPEND(doubts, run->damage ? "is damaged" : "is incomplete");
+        if (run->mixed)
+            APPEND(doubts,
+                   format("was measured in parts that differ in %s", join(mixed_conditions(run), ", ")));
+        const cJSON *limit = power_limit_of(run)->child,
+                    *first_limit = power_limit_of(joined->results)->child;
+        if (limit && first_limit && !cJSON_Compare(limit, first_limit, true) &&
+            strcmp(device_name(run), device_name(joined->results)) == 0)
+            APPEND(doubts,
+                   format("had a power limit of %s W, unlike %s", json_display(limit), joined->names[0]));
         if (between_devices &&
             strcmp(json_text(run->software, "commit"), json_text(joined->results->software, "commit")) != 0)
             APPEND(doubts, format("ran another commit of tilemark than %s", joined->names[0]));

@@ -66,6 +66,12 @@ cJSON *conditions_of(const result *run) {
     return found;
 }
 
+cJSON *power_limit_of(const result *run) {
+    cJSON *found = adopt_json(cJSON_CreateObject());
+    copy_member(found, run->device, "power_limit_watts");
+    return found;
+}
+
 string_list setup_differences(const result *a, const result *b) {
     string_list found = differences(a->method, b->method);
     append_all(&found, differences(a->software, b->software));

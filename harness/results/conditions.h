@@ -6,6 +6,9 @@
 // Its cuBLAS, driver, power limit, cuBLAS's environment and plug-ins; and a shard's thresholds.
 cJSON *conditions_of(const result *run);
 
+// An object with only that one of them, if it is known.
+cJSON *power_limit_of(const result *run);
+
 // The plug-ins by name and contents, wherever they lay and in whatever order they came.
 const char *plugin_identities(const result *run);
 

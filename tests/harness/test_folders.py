@@ -118,6 +118,21 @@ class Comparing(FolderTest):
             self.fill("b", s=result([row(9)], **fields))
             self.tilemark("compare", "a", "b", exits=code, says=cause)
 
+    def test_power_limits_plug_ins_and_mixed_parts_are_shown_for_files_and_folders(self):
+        def made(watts, build, **fields):
+            whole = result([row(8)], plugins=[{"name": "k", "path": "k.so", "sha256": build}], **fields)
+            whole["device"]["power_limit_watts"] = watts
+            return whole
+        parts = [{"part": "1/2", "driver": "1"}, {"part": "2/2", "driver": "2"}]
+        self.fill("a", r=made(700, "aa"), s=made(700, "aa"))
+        self.fill("b", r=made(700, "aa"), s=made(300, "bb", mixed=parts))
+        for side, watts, builds in ("b/s.json", "300", "k=bb"), ("b", "700 or 300", "k=aa and k=bb"):
+            shown = " ".join(self.tilemark("compare", "a", side).stdout.split())
+            for text in (f"differ in power_limit_watts: 700, {watts}", f"differ in plugins: k=aa, {builds}",
+                         f"in parts that differ in driver and had a power limit of {watts} W, unlike a"):
+                self.assertIn(text, shown)
+        self.assertNotRegex(self.tilemark("compare", "a", "b/r.json").stdout, "differ in|power limit")
+
     def test_a_long_list_is_cut_to_failures_and_changes_except_on_the_page(self):
         rows = [row(size) for size in range(1, 201)]
         self.fill("a", r=result(rows[:100]), s=result(rows[100:]))
