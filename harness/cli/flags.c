@@ -131,7 +131,8 @@ static const char *add_plugin(options *into, const flag *self __attribute__((unu
 }
 
 static const char *set_label(options *into, const flag *self, const char *value) {
-    return strcmp(printable(value), value) == 0 ? set_text(into, self, value) : "one line of text in UTF-8";
+    return value[strspn(value, " ")] && strcmp(printable(value), value) == 0 ? set_text(into, self, value)
+                                                                             : "one line of text in UTF-8";
 }
 
 static const char *set_timing(options *into, const flag *self, const char *value) {

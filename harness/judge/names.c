@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { SHORT_COMMIT = 7, MOST_PATH_PARTS = 8 };
+enum { SHORT_COMMIT = 7, WHOLE_COMMIT = 40, MOST_PATH_PARTS = 8 };
 
 typedef const char *(*trait)(const result *of);
 
@@ -21,9 +21,17 @@ const char *timing_method(const result *of) {
 static const char *commit_of(const result *of) { return json_text(of->software, "commit"); }
 static const char *path_of(const result *of) { return of->path ? of->path : ""; }
 
-static const char *short_commit(const result *of) {
-    const char *commit = commit_of(of);
+static const char *abbreviated(const char *commit) {
     return commit[strspn(commit, "0123456789abcdef")] ? commit : format("%.*s", SHORT_COMMIT, commit);
+}
+
+static const char *short_commit(const result *of) { return abbreviated(commit_of(of)); }
+static const char *label_of(const result *of) { return of->label ? without_absolute_paths(of->label) : ""; }
+
+// A shorter run of digits may be a date or a job's number.
+static const char *short_label(const result *of) {
+    const char *label = label_of(of);
+    return strlen(label) >= WHOLE_COMMIT ? abbreviated(label) : label;
 }
 
 static const char *without_maker(const result *of) {
@@ -92,14 +100,21 @@ static const char **distinctions(const result *alike, size_t count) {
     return tells_apart(ends, count) ? ends : NULL;
 }
 
+// The brief texts, unless they make results look alike that the full ones do not.
+static const char **briefest(const result *results, size_t count, trait brief, trait full) {
+    const char **few = traits_of(results, count, brief), **more = traits_of(results, count, full);
+    return distinct_count(few, count) < distinct_count(more, count) ? more : few;
+}
+
 static const char **plain_names(const result *results, size_t count) {
-    const char **names = traits_of(results, count, model_of),
-               **full = traits_of(results, count, without_maker);
-    if (distinct_count(names, count) < distinct_count(full, count))
-        names = full;
+    const char **devices = briefest(results, count, model_of, without_maker),
+               **names = briefest(results, count, short_label, label_of);
+    // Beside a label, a device that all share would read as if only one had run on it.
+    const bool needs_more = distinct_count(devices, count) == 1 && distinct_count(names, count) > 1;
+    const char **others = needs_more ? distinctions(results, count) : NULL;
     for (size_t i = 0; i < count; i++)
-        if (results[i].label && *results[i].label)
-            names[i] = without_absolute_paths(results[i].label);
+        if (!*names[i])
+            names[i] = others ? others[i] : devices[i];
     return names;
 }
 

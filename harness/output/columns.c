@@ -17,11 +17,15 @@ static int total_width(const column_layout *layout, size_t count) {
     return total;
 }
 
+// A hyphen ends a word, and stays with it.
 static int longest_word(const char *title) {
-    const string_list words = split(title, " ");
     int longest = 0;
-    FOR_EACH_ITEM (const char *, word, words)
-        longest = larger(longest, display_width(*word));
+    while (*title) {
+        size_t length = strcspn(title, " -");
+        length += title[length] == '-';
+        longest = larger(longest, display_width(format("%.*s", (int)length, title)));
+        title += length + strspn(title + length, " ");
+    }
     return longest < LONGEST_TITLE_WORD ? longest : LONGEST_TITLE_WORD;
 }
 

@@ -79,11 +79,13 @@ static const char *conclusion(const standings *of) {
         if (i != furthest)
             mean_add(&others, mean_of(overall(of, i)));
     const char *text = format("%s %s", speed_sentence(of, furthest), family_sentence(of, furthest));
+    const char *lowest = as_ratio(others.lowest), *highest = as_ratio(others.highest);
     if (others.count > 1)
-        return format("%s The other %zu results are %s to %s as fast as %s.", text, others.count,
-                      as_ratio(others.lowest), as_ratio(others.highest), joined->names[0]);
+        return format("%s The other %zu results are %s as fast as %s.", text, others.count,
+                      strcmp(lowest, highest) == 0 ? lowest : format("%s to %s", lowest, highest),
+                      joined->names[0]);
     return others.count ? format("%s %s is %s as fast as %s.", text, joined->names[furthest == 1 ? 2 : 1],
-                                 as_ratio(others.lowest), joined->names[0])
+                                 lowest, joined->names[0])
                         : text;
 }
 

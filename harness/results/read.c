@@ -188,7 +188,8 @@ static exit_code read_head(const json_source *source, result *into, error *err) 
 
     into->complete = cJSON_IsTrue(member_of(root, "complete"));
     into->name = json_text(root, "name");
-    into->label = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, "label"));
+    const char *label = json_text(root, "label");
+    into->label = label[strspn(label, " ")] ? label : NULL;
     into->plugins = cJSON_GetObjectItemCaseSensitive(root, "plugins");
     into->mixed = cJSON_GetObjectItemCaseSensitive(root, "mixed");
     into->started = json_text(root, "started");

@@ -24,14 +24,15 @@ int display_width(const char *text) {
 }
 
 static const char *end_of_line(const char *text, int width) {
-    const char *at = text, *last_space = NULL, *after_slash = NULL;
+    const char *at = text, *last_space = NULL, *after_slash = NULL, *after_hyphen = NULL;
     for (int used = 0; *at;) {
         const char *here = at;
         last_space = here > text && *here == ' ' ? here : last_space;
         after_slash = here > text && here[-1] == '/' ? here : after_slash;
+        after_hyphen = here > text + 1 && here[-1] == '-' ? here : after_hyphen;
         used += pass_character(&at);
         if (used > width && here > text)
-            return last_space ? last_space : after_slash ? after_slash : here;
+            return last_space ? last_space : after_slash ? after_slash : after_hyphen ? after_hyphen : here;
     }
     return at;
 }

@@ -51,6 +51,7 @@ class Conclusion(CompareTest):
     def test_of_many_it_is_about_the_one_that_differs_most(self):
         sides = [result([row(8, time_us=time_us)], label=f"t{time_us}") for time_us in (100, 80, 400, 50)]
         self.assertRegex(self.prose(*sides), "t400 is 0.25x as fast.* other 2 results are 1.25x to 2.00x as fast")
+        self.assertIn("other 2 results are 1.25x as fast", self.prose(*sides[:3], sides[1]))
         self.assertIn("t80 is 1.25x as fast as t100", self.prose(*sides[:3]))
 
     def test_it_claims_no_more_than_was_measured(self):
@@ -72,6 +73,10 @@ class Names(CompareTest):
                 ([{"device": "NVIDIA A100 40GB"}, {"device": "NVIDIA A100 80GB"}], ["A100 40GB", "A100 80GB"]),
                 (commits[:2], ["0123456", "fedcba9"]), (commits[::2], ["0123456789ab", "0123456000ab"]),
                 ([{}, {"timing": "hot"}], ["cold", "hot"]), ([{"label": "x"}] * 2, ["r0.json", "r1.json"]),
+                ([{"label": "ours"}, {}, {"label": " "}], ["ours", "r1.json", "r2.json"]),
+                ([{"label": "ours", **commits[0]}, commits[1]], ["ours", "fedcba9"]),
+                ([{"label": "a1" * 20}, {"label": "202701020304"}], ["a1a1a1a", "202701020304"]),
+                ([{"label": "a" * 40}, {"label": "a" * 39 + "b"}], ["a" * 40, "a" * 39 + "b"]),
                 ([{"device": "B"}, {}, {}], ["B", "Test GPU (r1.json)", "Test GPU (r2.json)"])]:
             shown = self.compare(*(result([row(8)], **each) for each in fields), flags=["--json", "c", "--html", "p"])
             self.assertEqual(self.load("c")["names"], names)
@@ -119,9 +124,11 @@ class Terminal(CompareTest):
             self.assertLessEqual({f"{each['gflops']:.0f}" for each in rows}, set(shown.split()))
 
     def test_ten_commits_stand_on_one_line(self):
-        shown = self.compare(*(result([row(4096, time_us=1000 / (i + 1))], software={"commit": str(i) * 12})
-                               for i in range(10)))
-        self.assertRegex(shown, r"4096x4096x4096 +auto" + "".join(rf" +{i}\.00x" for i in range(2, 11)))
+        for naming in (lambda i: {"software": {"commit": str(i) * 12}}, lambda i: {"label": f"{i}f" * 20},
+                       lambda i: {"label": f"v1.20-{i}-gabcdef{i}"}):
+            shown = self.compare(*(result([row(4096, time_us=1000 / (i + 1))], **naming(i)) for i in range(10)))
+            self.assertRegex(shown, r"4096x4096x4096 +auto" + "".join(rf" +{i}\.00x" for i in range(2, 11)))
+        self.assertRegex(shown, "case +variant" + "".join(f" +gabcdef{i}" for i in range(1, 10)))
 
 
 class Charts(CompareTest):
