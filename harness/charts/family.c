@@ -4,6 +4,7 @@
 #include "choice.h"
 #include "judge/names.h"
 #include "precision.h"
+#include "results/conditions.h"
 #include "results/query.h"
 #include "support/memory.h"
 #include "support/paths.h"
@@ -15,11 +16,17 @@
 
 const char *short_id(const test_case *test) { return strchr(strchr(test->id, '/') + 1, '/') + 1; }
 
-// The first result that the one given adds to: another suite, from the same device, method and commit.
+static bool are_other_builds(const result *a, const result *b) {
+    return a->plugins && b->plugins && strcmp(plugin_identities(a), plugin_identities(b)) != 0;
+}
+
+// The first result that the one given adds to: another suite, from the same device, method, commit and
+// plug-ins.
 static size_t pool_of(const result *results, size_t index) {
     size_t first = index;
     for (size_t i = index; i-- > 0;) {
-        if (mixing_objections(&results[i], &results[index]).count)
+        if (mixing_objections(&results[i], &results[index]).count ||
+            are_other_builds(&results[i], &results[index]))
             continue;
         if (strcmp(results[i].name, results[index].name) == 0)
             return index;

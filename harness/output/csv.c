@@ -45,6 +45,8 @@ static string_list result_columns(void) {
         // Readers go by position, so the fields that are newer than these columns follow them.
         if (strcmp(row_fields[i].name, "throttle_reasons") == 0)
             APPEND(columns, "device");
+        if (strcmp(row_fields[i].name, "pairs") == 0)
+            APPEND(columns, "label");
         if (strcmp(row_fields[i].name, "inputs_key") == 0)
             for (key_id key = FIRST_EXTRA_KEY; key < FIRST_SHORTHAND_KEY; key++)
                 APPEND(columns, case_keys[key].name);
@@ -61,6 +63,8 @@ void write_csv(FILE *out, const report *from) {
         FOR_EACH_ROW(row, &from->results[i]) {
             cJSON *record = row_json(row);
             cJSON_AddStringToObject(record, "device", printable(device_name(&from->results[i])));
+            if (from->results[i].label)
+                cJSON_AddStringToObject(record, "label", printable(from->results[i].label));
             write_record(out, columns, record);
             cJSON_Delete(record);
         }

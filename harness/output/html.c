@@ -75,7 +75,9 @@ static void write_results_page(FILE *out, const report *from) {
     document rows = {0};
     add_passage(&rows, PASSAGE_PARAGRAPH, TEST_RATIO_NOTE);
     for (const result *run = from->results; run < from->results + from->count; run++) {
-        add_passage(&rows, PASSAGE_HEADING, format("%s on %s", run->name, device_name(run)));
+        add_passage(
+            &rows, PASSAGE_HEADING,
+            format("%s on %s%s", run->name, device_name(run), run->label ? format(" (%s)", run->label) : ""));
         view_rows(&rows, run);
     }
     begin_rows(out);

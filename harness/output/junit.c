@@ -88,6 +88,10 @@ static void write_suite(FILE *out, const result *run, const verdict *found) {
     fprintf(out,
             "  <testsuite name=\"%s on %s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
             xml_text(run->name), xml_text(device_name(run)), tests.count, failures, skipped);
+    // Tools follow a suite from run to run by its name, so the label stays out of that.
+    if (run->label)
+        fprintf(out, "    <properties><property name=\"label\" value=\"%s\"/></properties>\n",
+                xml_text(run->label));
     for (size_t i = 0; i < tests.count; i++)
         write_test(out, run, tests.items[i]);
     if (found->notices.count)

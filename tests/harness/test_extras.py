@@ -53,7 +53,7 @@ class Extras(ProgramTest):
         self.assertEqual([[row.get(key) for key in keys] for row in self.load("r.json")["rows"]],
                          [["bf16", "tensor", True, 0, None, 4], ["f32", *[None] * 5], [None] * 6])
         header, first, *_ = csv.reader(self.read("rows.csv").splitlines())
-        self.assertEqual((header[-12:-6], first[-12:-6]), (keys, ["bf16", "tensor", "true", "0", "", "4"]))
+        self.assertEqual((header[-13:-7], first[-13:-7]), (keys, ["bf16", "tensor", "true", "0", "", "4"]))
 
     def test_the_peer_is_the_library_that_has_the_call_or_the_one_asked_for(self):
         for flags, libraries in {

@@ -1,5 +1,6 @@
 """Wherever results are read, a folder stands for the results in it."""
 
+import csv
 import json
 import shutil
 import unittest
@@ -60,6 +61,18 @@ class Reading(FolderTest):
         self.tilemark("tune", "--from", "timings", "--out", "a")
         self.tilemark("tune", "--from", "timings/plan-timings.json", "--out", "b")
         self.assertEqual(self.read("a"), self.read("b"))
+
+    def test_a_report_tells_results_apart_by_their_labels(self):
+        self.fill("f", **{label: result([row(8), row(size)], label=label, name=f"suite {size}",
+                                        plugins=[{"path": "k.so", "sha256": label}])
+                          for label, size in (("v1", 9), ("v2", 10))})
+        self.tilemark("report", "f", "--csv", "c", "--junit", "j", "--html", "p", "--svg", "s")
+        self.assertEqual([line["label"] for line in csv.DictReader(self.read("c").splitlines())],
+                         ["v1", "v1", "v2", "v2"])
+        labels = ElementTree.fromstring(self.read("j")).findall("testsuite/properties/property[@name='label']")
+        self.assertEqual([each.get("value") for each in labels], ["v1", "v2"])
+        self.assertIn("suite 10 on Test GPU (v2)", self.read("p"))
+        self.assertIn("auto, v2<", self.read("s"))
 
 
 class Gating(FolderTest):

@@ -48,7 +48,7 @@ class HostTime(ProgramTest):
         header, first = self.report(pair(8, 200), "--csv", "-").splitlines()[:2]
         self.assertRegex(header,
                          ",percent_of_peak,.*,device,host_us,loop_speedup,percent_of_bound,inputs_key,output,.*,calls,cause,"
-                         "time_ratio,time_ratio_low,time_ratio_high,pairs$")
+                         "time_ratio,time_ratio_low,time_ratio_high,pairs,label$")
         self.assertRegex(first, ",Test GPU,200,0.5,+$")
         self.write("old.json", result(old_pair(8)))
         header, first = self.tilemark("compare", "old.json", "r.json", "--csv", "-").stdout.splitlines()[:2]
