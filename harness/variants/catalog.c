@@ -184,8 +184,20 @@ static exit_code add_plugin(arrival *next, double import_timeout_s, error *err) 
                    : add_rows(&next->source, plugin, err);
 }
 
+// What cannot be a NAME, such as a branch with a slash, is taken as the start of a path.
+static exit_code check_build_name(const plugin_source *source, error *err) {
+    const char *equals = strchr(source->path, '=');
+    if (*source->build || !equals || access(source->path, F_OK) == 0 || access(equals + 1, F_OK) != 0)
+        return EXIT_PASSED;
+    return fail(err, EXIT_BAD_INPUT,
+                "plug-in %s: the NAME of NAME=FILE is 1 to %d letters, digits, dots, hyphens and underscores",
+                source->path, MOST_BUILD_NAME);
+}
+
 // A name tells of two builds of the same code, which the system's loader would let share some of it.
 static exit_code add_plugins(arrival *all, size_t count, double import_timeout_s, error *err) {
+    for (size_t i = 0; i < count; i++)
+        TRY(check_build_name(&all[i].source, err));
     bool keep_apart = false;
     for (size_t i = 0; i < count; i++)
         keep_apart = keep_apart || (count > 1 && *all[i].source.build);

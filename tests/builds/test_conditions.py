@@ -37,7 +37,8 @@ class Conditions(BuildsTest):
         self.assertEqual(made["plugins"], [{"name": "x", "path": "x.so", "sha256": digest}])
         self.tilemark("report", "a.json", "--json", "b.json", says=['label: node 7, "new"', digest[:16]])
         self.assertEqual(self.load("b.json"), made)
-        self.run_builds("--label 'a\nb'", exits=2, says="one line of text")
+        for label in "a\nb", " ":
+            self.run_builds(f"--label '{label}'", exits=2, says="one line of text")
 
     def test_resume_refuses_a_rebuilt_plugin_and_takes_a_moved_one(self):
         self.save("a.json", "--label first")

@@ -46,6 +46,8 @@ class Loading(BuildsTest):
         self.write("empty.so", "")
         for plugins, cause in [(["old=gone.so"], "plug-in gone.so: No such file"),
                                (["a b=c.so"], "plug-in a b=c.so: No such file"),
+                               *(([f"{name}={PLUGIN}"], "the NAME of NAME=FILE is 1 to 40")
+                                 for name in ("feature/x", "my build", "", "x" * 41)),
                                (["a=empty.so", f"b={PLUGIN}"], "plug-in empty.so: is empty"),
                                (["a=.", f"b={PLUGIN}"], "plug-in .: is empty, or is not a file"),
                                ([f"a={PLUGIN}"] * 2, '"a:test.right" repeats a name'),
