@@ -44,6 +44,7 @@ harness_sources = files(
   'output/pair_view.c',
   'judge/baseline.c', 'judge/comparison.c', 'judge/digest.c', 'judge/gate.c', 'judge/rules.c', 'judge/verdict.c',
   'judge/history.c', 'judge/names.c', 'judge/pool.c', 'judge/steps.c', 'judge/suites.c', 'judge/trend.c',
+  'judge/excerpt.c',
   'tuner/fit.c', 'tuner/regret.c', 'tuner/shortlist.c', 'tuner/timings.c',
   'charts/bar_choice.c', 'charts/bars.c', 'charts/canvas.c', 'charts/choice.c', 'charts/history_chart.c', 'charts/marks.c',
   'charts/family.c', 'charts/kinds.c', 'charts/roofline.c', 'charts/scale.c', 'charts/svg.c',

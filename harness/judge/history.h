@@ -1,34 +1,14 @@
 // Many results in the order of time, with no more of each row than a trend needs.
 #pragma once
 
-#include "result.h"
-#include "status.h"
+#include "excerpt.h"
 
 // The results of one device and timing method. Only those are set against one another.
 typedef struct timeline {
     const char *name; // "NVIDIA H200, cold timing".
-    struct history_entry **items;
+    history_entry **items;
     size_t count;
 } timeline;
-
-typedef struct history_entry {
-    result head;       // Without its rows.
-    const char *place; // Its file, and never an absolute path.
-    const char
-        *name; // Its label; or else its commit, if no other of its suite and timeline has that; or its place.
-    const timeline *line;
-    size_t position; // In its timeline.
-    bool
-        is_superseded; // A later, complete result of its timeline is of its whole suite, or of the same part.
-} history_entry;
-
-// A row in one result. A figure that it lacks is NaN.
-typedef struct reading {
-    const history_entry *from;
-    row_status status;
-    const char *kernel;
-    double gflops, noise, error_ratio;
-} reading;
 
 // One case and variant on one timeline, in each result that ran it.
 typedef struct row_history {
