@@ -97,6 +97,38 @@ static void set_places(excerpt *files, size_t count) {
         files[i].entry.place = places[i];
 }
 
+static bool is_shard(const excerpt *of) { return json_member(of->entry.head.selection, "shard"); }
+
+enum { READING_KEY_BYTES = 128 };
+
+// No two measurements agree in all of these.
+static const char *reading_key(const kept_row *row, char key[READING_KEY_BYTES]) {
+    snprintf(key, READING_KEY_BYTES, "%p %p %a %a", (const void *)row->case_id, (const void *)row->variant,
+             row->read.gflops, row->read.noise);
+    return key;
+}
+
+// Which of the files are shards that another was merged from. Their outliers would otherwise count twice.
+static const bool *merged_shards(const excerpt *files, size_t count) {
+    bool *is_merged = allocate(count, sizeof *is_merged);
+    lookup flags = {0};
+    char key[READING_KEY_BYTES];
+    for (size_t i = 0; i < count; i++) {
+        const kept_row *row = files[i].rows, *end = row + files[i].row_count;
+        while (row < end && isnan(row->read.gflops))
+            row++;
+        if (is_shard(&files[i]) && row < end)
+            *lookup_slot(&flags, copy_text(reading_key(row, key))) = &is_merged[i];
+    }
+    for (const excerpt *file = files; flags.count && file < files + count; file++)
+        for (size_t i = 0; !is_shard(file) && i < file->row_count; i++) {
+            bool *flag = lookup_find(&flags, reading_key(&file->rows[i], key));
+            if (flag && strcmp(files[flag - is_merged].entry.head.name, file->entry.head.name) == 0)
+                *flag = true;
+        }
+    return is_merged;
+}
+
 static void add_notice(result_history *to, string_list places, const char *what) {
     if (places.count)
         APPEND(to->notices, format("%s%s: %s", places.items[0],
@@ -119,8 +151,13 @@ result_history read_history(string_list paths) {
     qsort(files, count, sizeof *files, earliest_first);
     set_places(files, count);
 
-    string_list copies = {0}, undated = {0}, incomplete = {0}, mixed = {0};
+    const bool *is_merged = merged_shards(files, count);
+    string_list copies = {0}, shards = {0}, undated = {0}, incomplete = {0}, mixed = {0};
     for (excerpt *file = files; file < files + count; file++) {
+        if (is_merged[file - files]) {
+            APPEND(shards, file->entry.place);
+            continue;
+        }
         void **original = lookup_slot(&hashes, format("%" PRIx64, file->hash));
         if (*original && isfinite(file->time_s)) {
             APPEND(copies, file->entry.place);
@@ -140,6 +177,7 @@ result_history read_history(string_list paths) {
         name_entries(all.timelines.items[i]);
     }
     add_notice(&all, copies, "a copy of another result, and so left out");
+    add_notice(&all, shards, "a shard of a merged result, and so left out");
     add_notice(&all, undated, "no time in \"started\", and so put first, in the order of the files' names");
     add_notice(&all, incomplete, "incomplete, so only the rows that were finished count");
     add_notice(&all, mixed, "measured in parts whose conditions differ");

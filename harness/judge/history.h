@@ -33,5 +33,6 @@ typedef struct result_history {
 } result_history;
 
 // Results with equal times go by the names of their files, and those with no time come first. A copy of a
-// result is left out. Only one file is in memory at a time.
+// result is left out, and so is a shard that stands beside its merged result. Only one file is in memory at a
+// time.
 result_history read_history(string_list paths);

@@ -142,11 +142,11 @@ class Histories(TrendTest):
             return {"shard": {"index": index, "count": 2, "suite": suite}}
         self.add(0, [row(1, time_us=None, status="wrong"), row(3)], selection=shard(1, "a"))
         self.add(1, [row(2)], selection=shard(2, "a"))
-        self.add(2, [row(2)], selection={"cases": ["*2"]})
+        self.add(2, [row(2, time_us=100.1)], selection={"cases": ["*2"]})
         self.assertNotIn("No longer", self.tilemark("trend", "h", says="Still failing: 1 row").stdout)
         self.add(3, [row(1)], selection=shard(1, "b"))
         self.tilemark("trend", "h", says="No longer run: 1 row")
-        self.add(4, [row(1)])
+        self.add(4, [row(1, time_us=100.1)])
         self.tilemark("trend", "h", says="No longer run: 2 rows")
 
     def test_a_rebuilt_plug_in_and_mixed_parts_are_named(self):
@@ -166,6 +166,15 @@ class Histories(TrendTest):
         self.write("h/torn.json", json.dumps(result([row(1)]))[:200])
         self.assertEqual(self.changes(exits=2, says=["h/edited.json is damaged", "h/torn.json:1", "left out 2 of 13"]),
                          [(1, "slower", "v5")])
+
+    def test_a_shard_beside_its_merged_result_does_not_confirm_a_step(self):
+        self.record(timed([100] * 9, [100] * 9))
+        parts = [self.add(9, [row(index, time_us=200 * index)], file=f"part-{index}",
+                          selection={"shard": {"index": index, "count": 2}}) for index in (1, 2)]
+        alone = self.changes()
+        self.tilemark("merge", *parts, "--json", "h/whole.json")
+        self.assertEqual(alone, [(1, "slower", "v9?"), (2, "slower", "v9?")])
+        self.assertEqual(self.changes(says="h/part-1.json and 1 more: a shard of a merged result"), alone)
 
     def test_a_copy_does_not_confirm_a_step(self):
         self.record(timed([100] * 9))
