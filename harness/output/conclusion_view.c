@@ -105,6 +105,23 @@ static void view_largest_change(document *page, const comparison *joined) {
         }
 }
 
+// Rows are joined by name, so "auto" and "new:auto" may leave nothing in common but the peer.
+static void view_lone_peers(document *page, const comparison *joined) {
+    const joined_row *peer = NULL, *other = NULL;
+    FOR_EACH_ITEM (const joined_row, row, *joined) {
+        if (counts_in_means(joined, row) && !row->any->peer)
+            return;
+        peer = !peer && counts_in_means(joined, row) ? row : peer;
+        if (!other && !row->any->peer && row_timed(row->any) && !is_of_reference(joined, row))
+            other = row;
+    }
+    if (peer && other)
+        add_passage(page, PASSAGE_ITEM,
+                    format("That is only the speed of peers, such as %s: no other row, such as one of %s, "
+                           "has a time in every result.",
+                           peer->any->variant, other->any->variant));
+}
+
 static void view_references(document *page, const comparison *joined) {
     string_list builds = {0};
     for (const result *run = joined->results; run < joined->results + joined->result_count; run++)
@@ -204,6 +221,7 @@ void view_conclusion(document *page, const comparison *joined) {
                           : "No row has a time in every result, so there is no overall ratio.");
     if (!found.by_case)
         view_largest_change(page, joined);
+    view_lone_peers(page, joined);
     view_references(page, joined);
     view_doubts(page, joined, found.by_case);
     if (has_times)

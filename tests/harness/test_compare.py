@@ -54,6 +54,13 @@ class Conclusion(CompareTest):
         self.assertIn("other 2 results are 1.25x as fast", self.prose(*sides[:3], sides[1]))
         self.assertIn("t80 is 1.25x as fast as t100", self.prose(*sides[:3]))
 
+    def test_it_says_when_only_the_peer_is_shared(self):
+        old, renamed = (result([row(8, variant), row(8, "cublas")]) for variant in ("auto", "new:auto"))
+        self.assertIn("only the speed of peers, such as cublas: no other row, such as one of auto",
+                      self.prose(old, renamed))
+        for same in old, result([row(8, "cublas")]):
+            self.assertNotIn("speed of peers", self.prose(same, same))
+
     def test_it_claims_no_more_than_was_measured(self):
         host = {**result([row(8)]), "device": {"kind": "host", "name": "CPU"}}
         self.assertRegex(self.prose(host, host), r"over 1 row\. .* used no GPU.* peaks are not known")
