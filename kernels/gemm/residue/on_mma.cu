@@ -49,10 +49,10 @@ __global__ void __launch_bounds__(Square::THREADS) residue_mma(const __grid_cons
 } // namespace
 
 template <class T>
-const char *OnMma<T>::multiply(const tilemark_call &call, const Products &job) {
-    const dim3 grid(ceil_div(job.m, Square::SIDE) * ceil_div(job.n, Square::SIDE), PLANES<T>);
+const char *OnMma<T>::multiply(const tilemark_call &call, const Products &products) {
+    const dim3 grid(ceil_div(products.m, Square::SIDE) * ceil_div(products.n, Square::SIDE), PLANES<T>);
     return launch(call, residue_mma<T>, {grid, dim3(Square::THREADS), sizeof(Square::Stage), Start::EARLY},
-                  job);
+                  products);
 }
 
 template <class T>

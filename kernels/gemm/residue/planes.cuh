@@ -59,12 +59,12 @@ struct Products {
 // The two ways to multiply, each with the FP64 kernel for the tiles that the guard refuses.
 template <class T>
 struct OnWgmma {
-    static const char *multiply(const tilemark_call &call, const Products &job);
+    static const char *multiply(const tilemark_call &call, const Products &products);
     static const char *fall_back(const tilemark_call &call, const Gemm<T> &gemm, Survey rows, Survey columns);
 };
 template <class T>
 struct OnMma {
-    static const char *multiply(const tilemark_call &call, const Products &job);
+    static const char *multiply(const tilemark_call &call, const Products &products);
     static const char *fall_back(const tilemark_call &call, const Gemm<T> &gemm, Survey rows, Survey columns);
 };
 

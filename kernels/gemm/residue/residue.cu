@@ -75,7 +75,7 @@ public:
         const double down = ceil_div(gemm.m, panel.rows), across = ceil_div(gemm.n, panel.columns),
                      deep = ceil_div(gemm.k, panel.depth);
         const double blocks =
-            double{PLANES<T>} * ceil_div(gemm.m, tile_m) * ceil_div(gemm.n, tile_n) * (tile_m / 128);
+            double{PLANES<T>} * ceil_div(gemm.m, tile_m) * ceil_div(gemm.n, tile_n) * tile_m / BLOCK_COLUMNS;
         const double waves = rounded_up(blocks / (down * across) * planner.per_multiprocessor);
         const double panel_us =
             planner[each_panel] + waves * (planner[step] * panel.depth / STEP + planner[tile]);
@@ -123,6 +123,8 @@ public:
     }
 
 private:
+    static constexpr double BLOCK_COLUMNS = 128; // A wider tile takes a pair of blocks.
+
     DeviceCost cost;
     Constant passes, each_panel; // To start the survey and the fallback, and to start a panel's passes.
     Constant step, tile;         // Of a block of the product.
