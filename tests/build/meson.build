@@ -18,3 +18,4 @@ if have_cuda
   test('classic-ptx', python, suite: 'build', timeout: 300,
        args: [files('classic_ptx.py'), nvcc.full_path(), meson.project_source_root() / 'kernels'])
 endif
+test('bundle runner', find_program('run_tests.sh'))

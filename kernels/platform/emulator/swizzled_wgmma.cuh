@@ -3,8 +3,6 @@
 
 #include "tma.cuh"
 
-#include <algorithm>
-
 namespace emulator {
 
 // A quarter of a step of an operand.
@@ -39,13 +37,40 @@ template <class T, class Sum>
         float rows[2][DEPTH];
         for (int i = 0; i < 2 * DEPTH; i++)
             rows[i / DEPTH][i % DEPTH] = a(row + i / DEPTH * 8, i % DEPTH);
-        // Rows past an operand's edge are zeros, and among integers those add nothing.
-        const auto is_zero = [](const float(&values)[DEPTH]) {
-            return std::all_of(values, values + DEPTH, [](float value) { return value == 0; });
-        };
-        if (std::is_integral_v<Sum> && accumulate && is_zero(rows[0]) && is_zero(rows[1]))
-            return;
         tilemark::add_products(d, lines, rows, b, accumulate, keep_as_wgmma<T, Sum>);
+    });
+}
+
+// Integer sums are exact in any order, so they take a whole step at once, and a chunk of a line at a time.
+// `residue` makes dozens of such products for each one of its own.
+[[gnu::noinline]] inline void defer_byte_products(tilemark::Int32 *d, int lines, const void *a, const void *b,
+                                                  bool accumulate) {
+    defer([=] {
+        using Bytes = int8_t __attribute__((vector_size(16)));
+        using Sums = int32_t __attribute__((vector_size(64)));
+        const auto chunk = [](const void *operand, int line, int k) {
+            return *reinterpret_cast<const Bytes *>(
+                swizzled(static_cast<const char *>(operand) + (line * tilemark::SWIZZLE_BYTES + k)));
+        };
+        const int row = static_cast<int>(threadIdx.x % tilemark::WARPGROUP / 32) * 16 + lane() / 4,
+                  column = 2 * (lane() % 4);
+        std::memset(d, 0, accumulate ? 0 : lines / 2 * sizeof *d);
+        for (int half = 0; half < 2; half++)
+            for (int k = 0; k < tilemark::SWIZZLE_BYTES; k += sizeof(Bytes)) {
+                const Bytes own = chunk(a, row + 8 * half, k);
+                for (int i = 0; i < lines / 4 && bits_as<__int128_t>(own) != 0; i++) {
+                    const Bytes other = chunk(b, i / 2 * 8 + column + i % 2, k);
+                    if (bits_as<__int128_t>(other) == 0)
+                        continue;
+                    const Sums terms =
+                        __builtin_convertvector(own, Sums) * __builtin_convertvector(other, Sums);
+                    int32_t sum = 0;
+#pragma GCC unroll 16
+                    for (size_t e = 0; e < sizeof(Bytes); e++)
+                        sum += terms[e];
+                    d[i / 2 * 4 + 2 * half + i % 2] += sum;
+                }
+            }
     });
 }
 
@@ -62,9 +87,12 @@ struct SwizzledOperand {
 
 template <class T, int LINES, bool A_ALONG_K, bool B_ALONG_K, class Sum>
 void wgmma_swizzled(Sum *d, SwizzledOperand<A_ALONG_K> a, SwizzledOperand<B_ALONG_K> b, bool accumulate) {
-    for (int quarter = 0; quarter < 4; quarter++)
-        emulator::defer_swizzled_products<T>(d, LINES, {a.start, A_ALONG_K, quarter},
-                                             {b.start, B_ALONG_K, quarter}, accumulate || quarter > 0);
+    if constexpr (std::is_same_v<T, Int8>)
+        emulator::defer_byte_products(d, LINES, a.start, b.start, accumulate);
+    else
+        for (int quarter = 0; quarter < 4; quarter++)
+            emulator::defer_swizzled_products<T>(d, LINES, {a.start, A_ALONG_K, quarter},
+                                                 {b.start, B_ALONG_K, quarter}, accumulate || quarter > 0);
 }
 
 template <int LINES>
