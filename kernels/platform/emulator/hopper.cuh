@@ -4,6 +4,30 @@
 
 #include "ptx.cuh"
 
+namespace emulator {
+
+// What one line of an operand gives to a wgmma: two chunks of 16 bytes.
+template <class T>
+struct Factors {
+    static constexpr int DEPTH = 32 / sizeof(T);
+    T values[DEPTH];
+
+    Factors() = default;
+    Factors(const void *first, const void *second) {
+        std::memcpy(values, first, 16);
+        std::memcpy(values + DEPTH / 2, second, 16);
+    }
+
+    float operator[](int k) const { return factor_of(values[k]); }
+    bool are_zeros() const {
+        __int128_t chunks[2];
+        std::memcpy(chunks, values, sizeof chunks);
+        return (chunks[0] | chunks[1]) == 0;
+    }
+};
+
+} // namespace emulator
+
 namespace tilemark {
 
 inline int warp_in_block() { return static_cast<int>(threadIdx.x) / 32; }
@@ -80,11 +104,9 @@ struct SharedOperand {
         : start(static_cast<const char *>(first)), chunk_bytes(chunk) {}
     SharedOperand operator+(int bytes) const { return {start + bytes, static_cast<int>(chunk_bytes)}; }
 
-    // Value k of a line.
     template <class T>
-    T at(ptrdiff_t line, int k) const {
-        constexpr int PER_CHUNK = 16 / sizeof(T);
-        return reinterpret_cast<const T *>(start + k / PER_CHUNK * chunk_bytes + 16 * line)[k % PER_CHUNK];
+    emulator::Factors<T> line(ptrdiff_t which) const {
+        return {start + 16 * which, start + 16 * which + chunk_bytes};
     }
 };
 
@@ -103,16 +125,24 @@ void wgmma_wait() {
     __syncwarp();
 }
 
-// One thread's share of a product: its two rows of A against its lines of B, whose values come from b(line,
-// k).
-template <int DEPTH, class Sum, class ValueOfB>
-void add_products(Sum *d, int lines, const float (&rows)[2][DEPTH], ValueOfB b, bool accumulate,
+// One thread's share of a product: its two rows of A against its lines of B, whose factors come from b(line).
+// Most lines of a small problem's tile are zeros, which leave the sums as they are unless A is not finite.
+template <int DEPTH, class Sum, class LineOfB>
+void add_products(Sum *d, int lines, const float (&rows)[2][DEPTH], LineOfB b, bool accumulate,
                   void (*keep)(Sum &, double) = emulator::keep) {
+    float zero = 0;
+    for (int k = 0; k < DEPTH; k++)
+        zero += rows[0][k] * 0 + rows[1][k] * 0;
+    const int first_line = 2 * (emulator::lane() % 4);
     for (int i = 0; i < lines / 4; i++) {
         Sum *results = d + ptrdiff_t{4} * (i / 2) + i % 2;
+        const auto line = b(8 * (i / 2) + first_line + i % 2);
+        const bool adds_nothing = zero == 0 && line.are_zeros();
+        if (adds_nothing && accumulate)
+            continue;
         double upper = accumulate ? results[0] : 0, lower = accumulate ? results[2] : 0;
-        for (int k = 0; k < DEPTH; k++) {
-            const double value = b(8 * (i / 2) + 2 * (emulator::lane() % 4) + i % 2, k);
+        for (int k = 0; k < DEPTH && !adds_nothing; k++) {
+            const double value = line[k];
             upper += rows[0][k] * value;
             lower += rows[1][k] * value;
         }
@@ -122,20 +152,25 @@ void add_products(Sum *d, int lines, const float (&rows)[2][DEPTH], ValueOfB b, 
 }
 
 // The same, later, with A in shared memory too.
-template <int DEPTH, class ValueOfA, class ValueOfB>
-void defer_products(float *d, int lines, ValueOfA a, ValueOfB b, bool accumulate) {
+template <class Sum, class Lines>
+void defer_products(Sum *d, int lines, Lines a, Lines b, bool accumulate,
+                    void (*keep)(Sum &, double) = emulator::keep) {
     emulator::defer([=] {
+        constexpr int DEPTH = decltype(a(0))::DEPTH;
         const int row = static_cast<int>(threadIdx.x % WARPGROUP / 32) * 16 + emulator::lane() / 4;
         float rows[2][DEPTH];
-        for (int i = 0; i < 2 * DEPTH; i++)
-            rows[i / DEPTH][i % DEPTH] = a(row + i / DEPTH * 8, i % DEPTH);
-        add_products(d, lines, rows, b, accumulate);
+        for (int half = 0; half < 2; half++) {
+            const auto line = a(row + 8 * half);
+            for (int k = 0; k < DEPTH; k++)
+                rows[half][k] = line[k];
+        }
+        add_products(d, lines, rows, b, accumulate, keep);
     });
 }
 
 // The same, later, with A in the warp's registers now.
-template <class ValueOfB>
-void defer_tf32_products(float *d, int lines, const float (&a)[4], ValueOfB b, bool accumulate) {
+template <class LineOfB>
+void defer_tf32_products(float *d, int lines, const float (&a)[4], LineOfB b, bool accumulate) {
     const emulator::Offer *lanes = emulator::exchange(a) + ptrdiff_t{4} * (emulator::lane() / 4);
     float rows[2][8];
     for (int i = 0; i < 16; i++)
@@ -145,17 +180,16 @@ void defer_tf32_products(float *d, int lines, const float (&a)[4], ValueOfB b, b
 }
 
 inline void wgmma_f16(float (&d)[64], SharedOperand a, SharedOperand b, bool accumulate) {
-    const auto values_of = [](SharedOperand operand) {
-        return [operand](int line, int k) { return emulator::widen_half(operand.at<uint16_t>(line, k)); };
+    const auto lines_of = [](SharedOperand operand) {
+        return [operand](int line) { return operand.line<Half>(line); };
     };
-    defer_products<16>(d, 128, values_of(a), values_of(b), accumulate);
+    defer_products(d, 128, lines_of(a), lines_of(b), accumulate);
 }
 
 template <int LINES>
 void wgmma_tf32(float *d, const float (&a)[4], SharedOperand b, bool accumulate) {
     defer_tf32_products(
-        d, LINES, a, [b](int line, int k) { return emulator::cut_to_tf32(b.at<float>(line, k)); },
-        accumulate);
+        d, LINES, a, [b](int line) { return b.line<Tf32>(line); }, accumulate);
 }
 
 } // namespace tilemark

@@ -13,10 +13,19 @@ struct SwizzledQuarter {
     bool along_k;
     int quarter;
 
-    float operator()(int line, int k) const {
-        k += quarter * DEPTH;
-        const int index = along_k ? line * STEP + k : (line / STEP * STEP + k) * STEP + line % STEP;
-        return factor_of(*reinterpret_cast<const T *>(swizzled(static_cast<const T *>(start) + index)));
+    Factors<T> operator()(int line) const {
+        const auto place = [&](int index) {
+            const unsigned offset = index * sizeof(T);
+            return static_cast<const char *>(start) + (offset ^ offset / tilemark::SWIZZLE_BYTES % 8 * 16);
+        };
+        const int first = quarter * DEPTH;
+        if (along_k)
+            return {place(line * STEP + first), place(line * STEP + first + DEPTH / 2)};
+        Factors<T> gathered;
+        for (int k = 0; k < DEPTH; k++)
+            gathered.values[k] =
+                *reinterpret_cast<const T *>(place((line / STEP * STEP + first + k) * STEP + line % STEP));
+        return gathered;
     }
 };
 
@@ -31,14 +40,7 @@ void keep_as_wgmma(Sum &place, double sum) {
 template <class T, class Sum>
 [[gnu::noinline]] void defer_swizzled_products(Sum *d, int lines, SwizzledQuarter<T> a, SwizzledQuarter<T> b,
                                                bool accumulate) {
-    defer([=] {
-        constexpr int DEPTH = SwizzledQuarter<T>::DEPTH;
-        const int row = static_cast<int>(threadIdx.x % tilemark::WARPGROUP / 32) * 16 + lane() / 4;
-        float rows[2][DEPTH];
-        for (int i = 0; i < 2 * DEPTH; i++)
-            rows[i / DEPTH][i % DEPTH] = a(row + i / DEPTH * 8, i % DEPTH);
-        tilemark::add_products(d, lines, rows, b, accumulate, keep_as_wgmma<T, Sum>);
-    });
+    tilemark::defer_products(d, lines, a, b, accumulate, keep_as_wgmma<T, Sum>);
 }
 
 // Integer sums are exact in any order, so they take a whole step at once, and a chunk of a line at a time.
