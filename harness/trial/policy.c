@@ -47,7 +47,10 @@ bool is_unsuited(const tilemark_variant *row, const test_case *test, tilemark_de
     else if (row->op != problem->op)
         snprintf(reason, size, "has no %s", operations[problem->op].name);
     else if (row->device != device)
-        snprintf(reason, size, row->device == TILEMARK_CUDA ? "needs a GPU" : "runs on the host only");
+        snprintf(reason, size,
+                 row->device == TILEMARK_CUDA     ? "needs a GPU"
+                 : row->flags & TILEMARK_EMULATED ? "needs a build with CUDA"
+                                                  : "runs on the host only");
     else if (!(row->precisions >> problem->precision & 1))
         snprintf(reason, size, "has no %s", precisions[problem->precision].name);
     else if (missing_feature(row, problem))

@@ -74,6 +74,11 @@ class Extras(ProgramTest):
         self.run_on_host("-f gemm --size 4 --peer openblas --no-peer", exits=2, says="contradict")
         self.run_on_host("-f gemm --size 4 --peer naive", exits=2, says="cublas|cublaslt")
 
+    def test_only_a_host_variant_is_said_to_need_the_host(self):
+        for variant, is_for_host in {"openblas": True, "auto": False}.items():
+            said = self.tilemark(*f"run -f gemm --size 4 --dry-run --device cuda --variant {variant}".split()).stdout
+            self.assertEqual("host only" in said, is_for_host, said)
+
     def test_the_host_peer_adds_a_bias_and_follows_strides(self):
         self.run_on_host("-f gemm --shapes 5x7x3 --precision f32,c64 --layout col,row --bias true --batch 2",
                          "--stride-b", "0,1", "--variant", "openblas", "--json", "r.json")
