@@ -1,6 +1,7 @@
 // The first passes of `split`: scale, split and pack each line's values, and find their range.
 #include "gemm/split/part_reader.cuh"
 #include "gemm/split/scaling.cuh"
+#include "hopper.cuh"
 
 namespace tilemark::split {
 namespace {
@@ -17,7 +18,14 @@ using Reader = ReaderOf<T, 1, 0, 2 * STEPS_PER_READ<T>, DEPTH / 2>;
 template <class T>
 using Sampler = ReaderOf<T, 1, 0, 1, 0>;
 
-using SharedRanges = Range[2][PACKING_LINES][CHUNKS + 1];
+static_assert(CLUSTER_STRETCHES == CHUNKS); // A thread exchanges with one block.
+
+struct Shared {
+    Range joins[3][PACKING_LINES][CHUNKS + 1];
+    // In a cluster: each stretch's range, as the first two of four words.
+    Vector<4, uint32_t> gathered[CLUSTER_STRETCHES][PACKING_LINES];
+    Mbarrier all_gathered;
+};
 
 // With KEEP_SIGNS only zero has a high piece of zero, so that an infinity times it is what it should be.
 template <bool KEEP_SIGNS>
@@ -49,7 +57,7 @@ struct Piece {
     View<const T> source; // By (line, k).
     int lines, stretch, first_step, steps, line, chunk;
 
-    __device__ Piece(const Gemm<T> &gemm, const Planes &planes) {
+    __device__ Piece(const Gemm<T> &gemm, const Planes &planes, bool in_cluster) {
         const int of_all_a = planes.a.lines / PACKING_LINES * planes.stretches;
         int index = static_cast<int>(blockIdx.x);
         of_a = index < of_all_a;
@@ -61,8 +69,9 @@ struct Piece {
         // Neighbouring blocks, like neighbouring threads, read neighbouring addresses.
         const bool along_k = source.column_stride == 1;
         const int groups = operand.lines / PACKING_LINES, thread = static_cast<int>(threadIdx.x);
-        stretch = along_k ? index % planes.stretches : index / groups;
-        line = (along_k ? index / planes.stretches : index % groups) * PACKING_LINES +
+        const bool by_line = along_k || in_cluster;
+        stretch = by_line ? index % planes.stretches : index / groups;
+        line = (by_line ? index / planes.stretches : index % groups) * PACKING_LINES +
                (along_k ? thread / CHUNKS : thread % PACKING_LINES);
         chunk = along_k ? thread % CHUNKS : thread / PACKING_LINES;
         first_step = stretch * planes.stretch_steps;
@@ -79,15 +88,30 @@ struct Piece {
         return {source.from(0, first_k), lines, depth, line, 4 * chunk, true};
     }
 
-    // By the whole block. A kernel's two joins each have their own shared memory.
+    // By the whole block. Each of a kernel's joins has its own shared memory.
     __device__ Range joined_over_line(Range own, int join) const {
-        Range *of_line = shared_memory<SharedRanges>()[join][line % PACKING_LINES];
+        Range *of_line = shared_memory<Shared>().joins[join][line % PACKING_LINES];
         of_line[chunk] = own;
         __syncthreads();
 #pragma unroll
         for (int other = 0; other < CHUNKS; other++)
             own = joined(own, of_line[other]);
         return own;
+    }
+
+    // By a cluster that has all the stretches. Returns the range of the one that is numbered as the chunk.
+    __device__ Range exchanged(Range own, int stretches) const {
+        auto &[joins, gathered, all_gathered] = shared_memory<Shared>();
+        if (threadIdx.x == 0)
+            all_gathered.arrive_expecting(stretches * static_cast<int>(sizeof gathered[0]));
+        wait_for_cluster();
+        if (chunk >= stretches)
+            return EMPTY_RANGE;
+        store_in_block(chunk, gathered[stretch][line % PACKING_LINES].values,
+                       {{own.largest, own.smallest_less_one, 0, 0}}, all_gathered);
+        all_gathered.wait(0);
+        const auto other = gathered[chunk][line % PACKING_LINES];
+        return {other[0], other[1]};
     }
 
     // Writes one read's values, which start at that step of the stretch.
@@ -120,12 +144,40 @@ __device__ void begin_call(const Planes &planes) {
             count = 0;
 }
 
-// Packs by a scale that is guessed from the start of each line, and finds the ranges on the way.
+// Notes a line's scale from its whole range, and packs it again if the guess does not suit. Usually it does.
 template <class T>
-__global__ void __launch_bounds__(THREADS) pack_by_guess(Gemm<T> gemm, Planes planes) {
-    const Piece<T> piece(gemm, planes);
+__device__ __forceinline__ void settle(const Piece<T> &piece, const Planes &planes, float guess,
+                                       Range range) {
+    const bool kept = suits(guess, range);
+    const float terms = PARTS<T> * PARTS<T> * static_cast<float>(planes.k); // Real ones, in a result.
+    const Scaling scaling =
+        kept && range.largest != 0 ? Scaling{guess, inverse_of(guess), 0} : scaling_for(range, terms);
+    if (piece.stretch == 0 && piece.chunk == 0) {
+        piece.operand.unscale[piece.line] = scaling.unscale;
+        piece.operand.floor[piece.line] = scaling.floor;
+    }
+    if (kept)
+        return;
+    Reader<T> reader = piece.reader(planes);
+#pragma unroll 1
+    for (int step = 0; step < piece.steps; step += STEPS_PER_READ<T>) {
+        typename Reader<T>::Values values;
+        reader.read(values, STEPS_PER_READ<T> * DEPTH);
+        piece.write(planes, values, scaling, step);
+    }
+}
+
+// Packs by a scale that is guessed from the start of each line, and finds the ranges on the way.
+template <class T, bool IN_CLUSTERS>
+__global__ void __launch_bounds__(THREADS, 4) pack_by_guess(Gemm<T> gemm, Planes planes) {
+    const Piece<T> piece(gemm, planes, IN_CLUSTERS);
     Reader<T> reader = piece.reader(planes);
     Sampler<T> sampler(piece.source, piece.lines, planes.k, piece.line, 4 * piece.chunk, false);
+    if constexpr (IN_CLUSTERS) {
+        if (warp_in_block() == 0 && is_elected())
+            shared_memory<Shared>().all_gathered.initialise(1);
+        announce_to_cluster();
+    }
     begin_call(planes);
     typename Sampler<T>::Values sample;
     typename Reader<T>::Values values;
@@ -147,37 +199,21 @@ __global__ void __launch_bounds__(THREADS) pack_by_guess(Gemm<T> gemm, Planes pl
     range = piece.joined_over_line(range, 1);
     if (piece.chunk == 0)
         piece.range(piece.stretch) = range;
+    if constexpr (IN_CLUSTERS)
+        settle(piece, planes, guess, piece.joined_over_line(piece.exchanged(range, planes.stretches), 2));
 }
 
-// Packs again the lines that the guess does not suit. Usually there are none.
+// Without clusters, only a second launch can know the range of a whole line.
 template <class T>
 __global__ void __launch_bounds__(THREADS) pack_by_range(Gemm<T> gemm, Planes planes) {
-    const Piece<T> piece(gemm, planes);
+    const Piece<T> piece(gemm, planes, false);
     follow_earlier_work();
     const float guess = piece.operand.guess[piece.line];
     Range range = EMPTY_RANGE;
 #pragma unroll 4
     for (int stretch = piece.chunk; stretch < planes.stretches; stretch += CHUNKS)
         range = joined(range, piece.range(stretch));
-    range = piece.joined_over_line(range, 0);
-
-    const bool kept = suits(guess, range);
-    const float terms = PARTS<T> * PARTS<T> * static_cast<float>(planes.k); // Real ones, in a result.
-    const Scaling scaling =
-        kept && range.largest != 0 ? Scaling{guess, inverse_of(guess), 0} : scaling_for(range, terms);
-    if (piece.stretch == 0 && piece.chunk == 0) {
-        piece.operand.unscale[piece.line] = scaling.unscale;
-        piece.operand.floor[piece.line] = scaling.floor;
-    }
-    if (kept)
-        return;
-    Reader<T> reader = piece.reader(planes);
-#pragma unroll 1
-    for (int step = 0; step < piece.steps; step += STEPS_PER_READ<T>) {
-        typename Reader<T>::Values values;
-        reader.read(values, STEPS_PER_READ<T> * DEPTH);
-        piece.write(planes, values, scaling, step);
-    }
+    settle(piece, planes, guess, piece.joined_over_line(range, 0));
 }
 
 } // namespace
@@ -185,8 +221,12 @@ __global__ void __launch_bounds__(THREADS) pack_by_range(Gemm<T> gemm, Planes pl
 template <class T>
 const char *pack(const tilemark_call &call, const Gemm<T> &gemm, const Planes &planes) {
     const int groups = planes.a.lines / PACKING_LINES + planes.b.lines / PACKING_LINES;
-    const LaunchShape shape{dim3(groups * planes.stretches), THREADS, sizeof(SharedRanges), Start::EARLY};
-    const char *failure = launch(call, pack_by_guess<T>, shape, gemm, planes);
+    LaunchShape shape{dim3(groups * planes.stretches), THREADS, sizeof(Shared), Start::EARLY};
+    if (planes.packs_in_clusters) {
+        shape.cluster = planes.stretches;
+        return launch(call, pack_by_guess<T, true>, shape, gemm, planes);
+    }
+    const char *failure = launch(call, pack_by_guess<T, false>, shape, gemm, planes);
     return failure ? failure : launch(call, pack_by_range<T>, shape, gemm, planes);
 }
 

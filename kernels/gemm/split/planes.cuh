@@ -12,7 +12,8 @@ namespace tilemark::split {
 
 constexpr int TILE = 128; // Slots in a panel.
 constexpr int DEPTH = 64;
-constexpr int PACKING_LINES = 32; // In one block of the packing passes.
+constexpr int PACKING_LINES = 32;    // In one block of the packing passes.
+constexpr int CLUSTER_STRETCHES = 8; // The most that one cluster of those blocks can take.
 constexpr float LOW_SCALE = 2048;
 
 // Lines in a panel, and the side of a tile of C.
@@ -81,6 +82,7 @@ struct Planes {
 
     int k, steps;
     int stretches, stretch_steps; // How the packing passes share out k.
+    bool packs_in_clusters;       // Then one pass is enough.
 
     __host__ __device__ int tiles() const { return a.panels * b.panels; }
     __device__ TilePosition position(int tile) const { return tile_position(tile, a.panels, b.panels); }

@@ -14,7 +14,9 @@ namespace {
 using namespace split;
 
 constexpr int PACKING_BLOCKS_PER_MULTIPROCESSOR = 16, MAX_STRETCHES = 64;
-constexpr int MIN_STRETCHES = 8; // With fewer, the ranges say too little of which tiles are hopeless.
+// Saving a launch is worth a quarter as many blocks as would fill the GPU. There are never fewer stretches
+// than a cluster's, if k allows, since the ranges would say too little of which tiles are hopeless.
+constexpr int MOST_CLUSTERED_FILLING = 4 * CLUSTER_STRETCHES;
 
 template <class T>
 Planes lay_out(const Signature &gemm, const tilemark_device &device, Carver &carver) {
@@ -23,9 +25,10 @@ Planes lay_out(const Signature &gemm, const tilemark_device &device, Carver &car
     planes.steps = ceil_div(gemm.k, DEPTH);
     const int groups = (ceil_div(gemm.m, SIDE<T>) + ceil_div(gemm.n, SIDE<T>)) * (SIDE<T> / PACKING_LINES);
     const int filling = ceil_div(PACKING_BLOCKS_PER_MULTIPROCESSOR * device.multiprocessors, groups);
-    const int wanted = std::clamp(filling, MIN_STRETCHES, MAX_STRETCHES);
+    const int wanted = filling <= MOST_CLUSTERED_FILLING ? CLUSTER_STRETCHES : least(filling, MAX_STRETCHES);
     planes.stretch_steps = round_up(ceil_div(planes.steps, wanted), 2);
     planes.stretches = ceil_div(planes.steps, planes.stretch_steps);
+    planes.packs_in_clusters = planes.stretches > 1 && planes.stretches <= CLUSTER_STRETCHES;
 
     const auto operand = [&](int lines) -> PackedOperand {
         const size_t panels = ceil_div(lines, SIDE<T>), padded = panels * SIDE<T>;
