@@ -27,12 +27,19 @@ struct RingBarriers {
 
     // The same for that many stages, but without the wait. A warp does one barrier at a time, so all share.
     __device__ __forceinline__ void begin_initialising(int stages, int producers, int drainers) {
+        const int warp = warp_in_block();
+        if (is_elected())
+            initialise_share(warp, stages, static_cast<int>(blockDim.x) / 32, producers, drainers);
+    }
+
+    // By one thread, for every step-th stage from the first.
+    __device__ __forceinline__ void initialise_share(int first, int stages, int step, int producers,
+                                                     int drainers) {
 #pragma unroll 1
-        for (int stage = warp_in_block(); stage < stages; stage += static_cast<int>(blockDim.x) / 32)
-            if (is_elected()) {
-                filled[stage].initialise(producers);
-                drained[stage].initialise(drainers);
-            }
+        for (int stage = first; stage < stages; stage += step) {
+            filled[stage].initialise(producers);
+            drained[stage].initialise(drainers);
+        }
     }
 };
 

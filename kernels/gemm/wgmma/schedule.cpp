@@ -152,6 +152,9 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     const int whole = static_cast<int>(device.shared_bytes), half = (whole - 1024) / 2;
     const bool doubles_up = method.fill > 100;
     lay_out(made, gemm, doubles_up ? half : whole);
+    const bool has_helpers = made.blocks == static_cast<int>(made.units) && made.stages > 1 &&
+                             method.division != Division::PAIRS && !made.block_scaled;
+    made.loading_turns = has_helpers ? 2 : 1;
     if (!doubles_up)
         made.shared_bytes = std::max(made.shared_bytes, half + 1024);
     return made;

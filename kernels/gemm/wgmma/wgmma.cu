@@ -16,27 +16,33 @@ constexpr int LARGE_REGISTERS = 232, COMPACT_REGISTERS = 96;
 static_assert(registers_suffice(WARPGROUP, PRODUCER_REGISTERS, LARGE_REGISTERS));
 static_assert(registers_suffice(WARPGROUP, PRODUCER_REGISTERS, COMPACT_REGISTERS, 2));
 
+// By the consumers. A barrier takes a warp about 70 cycles, so each has its share.
 template <class T>
 __device__ __forceinline__ void initialise_barriers(const Job<T> &job, int warp) {
     Barriers &barriers = job.barriers();
-    barriers.stages.begin_initialising(job.stages, arrivals_to_fill(job), job.arrivals_to_drain());
-    for (RingBarriers<MOST_SLOTS> &slots : barriers.slots)
-        slots.begin_initialising(job.slots, WARPGROUP_WARPS, 1);
-    if (const int consumer = warp - 6; consumer >= 0 && consumer < CONSUMERS && is_elected())
-        barriers.gathered[consumer].initialise(1);
-    __syncthreads();
+    const int consumer = warp / WARPGROUP_WARPS, own = warp % WARPGROUP_WARPS;
+    if (is_elected()) {
+        barriers.stages.initialise_share(warp, job.stages, job.consumers * WARPGROUP_WARPS,
+                                         arrivals_to_fill(job), job.arrivals_to_drain());
+        barriers.slots[consumer].initialise_share(WARPGROUP_WARPS - 1 - own, job.slots, WARPGROUP_WARPS,
+                                                  WARPGROUP_WARPS, 1);
+        if (job.sums_in_cluster && own == WARPGROUP_WARPS - 1)
+            barriers.gathered[consumer].initialise(1);
+    }
+    __syncwarp();
 }
 
 template <class T, bool COMPACT>
 __global__ void __launch_bounds__(MOST_THREADS, COMPACT ? 2 : 1)
     tensor_wgmma(const __grid_constant__ Job<T> job) {
     // After the consumers come a warp to load each operand, and one to store each consumer's results.
-    const int warp = warp_in_block(), loader = warp - job.consumers * WARPGROUP_WARPS,
-              storer = loader - SIDES;
-    const bool stores = job.by_tma && storer >= 0 && storer < job.consumers;
-    if (loader >= 0 && (loader < SIDES || stores) && is_elected())
-        (stores ? job.c_map : job.maps[loader]).prefetch();
-    initialise_barriers(job, warp);
+    const int warp = warp_in_block(), loader = warp - job.consumers * WARPGROUP_WARPS;
+    Unit first{};
+    if (loader < 0)
+        initialise_barriers(job, warp);
+    else
+        first = job.unit(blockIdx.x);
+    __syncthreads();
     if (job.cluster > 1)
         announce_to_cluster();
     if (job.pair_size() > 1)
@@ -45,15 +51,19 @@ __global__ void __launch_bounds__(MOST_THREADS, COMPACT ? 2 : 1)
 
     if (__builtin_expect(loader >= 0, true)) {
         shrink_registers_to<PRODUCER_REGISTERS>();
-        if (loader < SIDES)
-            produce(job, static_cast<Side>(loader));
-        else if (stores && is_elected())
+        produce(job, loader, first);
+        __syncwarp();
+        if (const int storer = loader - SIDES;
+            job.by_tma && storer >= 0 && storer < job.consumers && is_elected()) {
             job.gemm.epilogue.reads_result() ? move_pieces<true>(job, storer)
                                              : move_pieces<false>(job, storer);
+        }
         __syncwarp();
         if (job.sums_in_cluster)
             wait_for_cluster();
     } else {
+        if (job.by_tma && warp == 0 && is_elected())
+            job.c_map.prefetch();
         grow_registers_to<COMPACT ? COMPACT_REGISTERS : LARGE_REGISTERS>();
         Consumer<T, COMPACT>(job).run();
     }
