@@ -128,14 +128,12 @@ __global__ void __launch_bounds__(32 * Link::MAX_WARPS, 1)
     take_task<Link>(partition, shared.task);
     if (Place<Link>(partition, shared.task).link >= partition.links)
         return;
-    const Residual<Link> residual = subtract_links_above(trsm, partition, shared);
+    Residual<Link> residual = subtract_links_above(trsm, partition, shared);
 
     const Place<Link> place(partition, shared.task);
     const WarpTiles<Link> &tiles = shared.triangle[place.warp];
     typename Link::SolvedTile &x = shared.solved[place.link % 2];
-    residual.write(x);
-    __syncwarp();
-    solve_diagonal_tile<Link>(tiles.diagonal, tiles.inverted, x, place.lane);
+    solve_diagonal_tile<Link>(tiles.diagonal, tiles.inverted, residual, x, place.lane);
     sync_live_threads();
     if (place.end < partition.links)
         place.mailbox(partition).send(place.link, x, place.lane);

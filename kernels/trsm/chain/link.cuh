@@ -209,6 +209,14 @@ public:
                 x.at[rows[i]][columns[j]] = values[i][j];
     }
 
+    // With few right-hand sides it is quicker to solve where the values are than to give each a lane.
+    static constexpr bool SOLVES_IN_PLACE = std::is_same_v<T, float> && Link::ROWS == 32 && Link::WIDTH <= 8;
+
+    __device__ __forceinline__ void substitute(const typename Link::TriangleTile &a) {
+        T sums[HEIGHT][BREADTH] = {};
+        substitute_together(a.at, values, sums);
+    }
+
 private:
     T values[HEIGHT][BREADTH] = {};
     Rows rows;
@@ -227,14 +235,23 @@ __device__ __forceinline__ bool invert_diagonal(typename Link::TriangleTile &a, 
     return !extreme;
 }
 
-// Turns the residual in `x` into the solution. Each lane takes a right-hand side.
+// Solves for the residual, into `x`. Unless that is done in place, each lane takes a right-hand side.
 template <class Link>
 __device__ __forceinline__ void solve_diagonal_tile(const typename Link::TriangleTile &a, bool inverted,
-                                                    typename Link::SolvedTile &x, int lane) {
+                                                    Residual<Link> &residual, typename Link::SolvedTile &x,
+                                                    int lane) {
     using T = typename Link::T;
+    constexpr bool IN_PLACE = Residual<Link>::SOLVES_IN_PLACE;
+    if constexpr (IN_PLACE)
+        if (__any_sync(WHOLE_WARP, inverted) != 0) {
+            residual.substitute(a);
+            return residual.write(x);
+        }
+    residual.write(x);
+    __syncwarp();
     if (lane >= Link::WIDTH)
         return;
-    if (!inverted)
+    if (IN_PLACE || !inverted)
         return substitute_dividing(
             Link::ROWS, [&](int i, int j) { return a.at[j][i]; },
             [&](int i) -> T & { return x.at[i][lane]; });
