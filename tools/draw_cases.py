@@ -82,6 +82,16 @@ class Draw(random.Random):
 
         return within(one, words, (2**24, 2**26, 2**37))
 
+    def skinny(self, _: str, words: int) -> Case:
+        """Too few tiles to fill a GPU, so that much depends on how k is split."""
+
+        def one() -> Case:
+            long, k = (self.size(512, 16384) // 128 * 128 for _ in range(2))
+            short = self.size(8, 384) // 8 * 8
+            return self.gemm(*self.choice([(long, short), (long, short), (short, long)]), k)
+
+        return within(one, words, (2**23, 2**26, 2**35))
+
     def any_update(self) -> Case:
         """A large result from a short k."""
         return self.gemm(self.size(2048, 8192), self.size(2048, 8192), self.size(16, 256))
@@ -147,6 +157,9 @@ KINDS = [
     (Draw.large, "gemm", {"c32": 10}),
     (Draw.update, "gemm", {"c32": 10}),
     (Draw.large, "gemm", {"f64": 16, "c64": 16}),
+    (Draw.skinny, "gemm", {"f32": 120, "bf16": 80}),
+    (Draw.layer, "gemm", {"f32": 40, "bf16": 60}),
+    (Draw.large, "gemm", {"bf16": 20}),
 ]
 
 
