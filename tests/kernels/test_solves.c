@@ -54,22 +54,22 @@ static void solve(const char *name, const tilemark_problem *problem) {
 }
 
 // One pivot is 2^exponent (1 + i) and the rest are 1. Its row also takes a share from the first.
-static void expect_exact_with_pivot(const char *name, tilemark_precision named, int exponent) {
-    enum { ORDER = 43, ROW = 35 };
+static void expect_exact_with_pivot(const char *name, tilemark_precision named, int exponent, int row) {
+    enum { ORDER = 43 };
     const precision *type = &precisions[named];
     const double size = ldexp(1, exponent);
     const tilemark_problem problem = zero_problem(named, ORDER);
     for (int i = 0; i < ORDER; i++) {
         put(type, problem.a, i * (ORDER + 1),
-            i == ROW ? (tilemark_scalar){size, size} : (tilemark_scalar){1, 0});
+            i == row ? (tilemark_scalar){size, size} : (tilemark_scalar){1, 0});
         put(type, problem.b, i,
-            i == ROW ? (tilemark_scalar){1.75 * size, 1.75 * size} : (tilemark_scalar){1, 0});
+            i == row ? (tilemark_scalar){1.75 * size, 1.75 * size} : (tilemark_scalar){1, 0});
     }
-    put(type, problem.a, ROW, (tilemark_scalar){size / 4, size / 4});
+    put(type, problem.a, row, (tilemark_scalar){size / 4, size / 4});
     solve(name, &problem);
     for (int i = 0; i < ORDER; i++) {
         const tilemark_scalar x = get(type, problem.b, i);
-        if (x.real != (i == ROW ? 1.5 : 1) || x.imag != 0)
+        if (x.real != (i == row ? 1.5 : 1) || x.imag != 0)
             fail_msg("%s, pivot 2^%d: row %d is %a%+ai", type->name, exponent, i, x.real, x.imag);
     }
     free(problem.b);
@@ -79,8 +79,11 @@ static void expect_exact_with_any_pivot(const char *name, tilemark_precision nam
     const number_format *format = precisions[named].stored;
     const int least = format->min_exponent, most = format->max_exponent - 1;
     const int exponents[] = {least - 14, least, least + 2, most - 3, most};
-    for (size_t j = 0; j < sizeof exponents / sizeof *exponents; j++)
-        expect_exact_with_pivot(name, named, exponents[j]);
+    // The first link has no other to wait for, so it takes another path.
+    for (size_t j = 0; j < sizeof exponents / sizeof *exponents; j++) {
+        expect_exact_with_pivot(name, named, exponents[j], 3);
+        expect_exact_with_pivot(name, named, exponents[j], 35);
+    }
 }
 
 static void pivots_of_any_size_are_divided_by(void **name) {

@@ -94,6 +94,7 @@ subtract_links_above(const Trsm<typename Link::T> &trsm, const Partition &partit
     const bool inverted = invert_diagonal<Link>(tiles.diagonal, unit_row, place.lane);
     if (place.lane == 0)
         tiles.inverted = inverted;
+    __syncwarp();
 
     Mailbox<Link> mailbox = place.mailbox(partition);
 #pragma unroll 1
