@@ -18,7 +18,8 @@ enum { M = 132, N = 20, TINY = 144, SHORT = 400, LONG = 1032 };
 typedef struct subject {
     const char *variant;
     tilemark_precision precision;
-    int floats; // In a line.
+    int floats;          // In a line.
+    int multiprocessors; // For the emulator to pose with, unless 0.
 } subject;
 
 static int gpu = DIRECT_HOST;
@@ -99,6 +100,8 @@ static void expect_product(void **state) {
     if (gpu == DIRECT_HOST) {
         variant.device.architecture = 90;
         variant.device.shared_bytes = 227 << 10;
+        if (tested->multiprocessors)
+            variant.device.multiprocessors = tested->multiprocessors;
     }
     const bool is_hopper = variant.device.architecture == 90;
     tilemark_choice choice = {0};
@@ -198,10 +201,13 @@ static void late_values_far_from_the_first_keep_their_precision(void **state) {
 }
 
 // clang-format off
-#define ON(test, variant, precision, floats) \
-    {#test " (" variant ", " #precision ", " #floats ")", test, take_depth, NULL, \
-     &(subject){variant, TILEMARK_##precision, floats}}
+#define POSING(test, variant, precision, floats, multiprocessors) \
+    {#test " (" variant ", " #precision ", " #floats ", " #multiprocessors ")", test, take_depth, NULL, \
+     &(subject){variant, TILEMARK_##precision, floats, multiprocessors}}
 // clang-format on
+#define ON(test, variant, precision, floats) POSING(test, variant, precision, floats, 0)
+// To fill a large GPU, more blocks share a line than a cluster holds.
+#define PACKED_IN_TWO_LAUNCHES(test) POSING(test, "split", F32, LONG, 132)
 #define ON_SPLIT(test, floats) ON(test, "split", F32, floats), ON(test, "split", C32, floats)
 #define ON_UNPACKED(test)                                                                                    \
     ON(test, "split.fused", F32, TINY), ON(test, "split.tma", F32, TINY), ON(test, "split.tma", C32, TINY)
@@ -216,6 +222,8 @@ int main(int argc, char **argv) {
         ON_SPLIT(the_cross_terms_of_tiny_values_do_not_pass_for_a_large_sum, TINY),
         ON_SPLIT(a_few_refused_results_keep_their_precision, LONG),
         ON_SPLIT(late_values_far_from_the_first_keep_their_precision, LONG),
+        PACKED_IN_TWO_LAUNCHES(late_values_far_from_the_first_keep_their_precision),
+        PACKED_IN_TWO_LAUNCHES(graded_operands_keep_their_precision),
         ON_SPLIT(values_too_large_to_split_keep_their_precision, TINY),
         ON_UNPACKED(values_too_large_to_split_keep_their_precision),
         ON_SPLIT(infinities_and_nans_stay_in_their_lines_among_refused_results, LONG),

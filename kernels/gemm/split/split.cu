@@ -14,8 +14,8 @@ namespace {
 using namespace split;
 
 constexpr int PACKING_BLOCKS_PER_MULTIPROCESSOR = 16, MAX_STRETCHES = 64;
-// Saving a launch is worth a quarter as many blocks as would fill the GPU. There are never fewer stretches
-// than a cluster's, if k allows, since the ranges would say too little of which tiles are hopeless.
+// Clusters save a launch, so they are used if they give at least a quarter of the blocks that fill the GPU.
+// Fewer stretches than a cluster's would say too little of which tiles are hopeless.
 constexpr int MOST_CLUSTERED_FILLING = 4 * CLUSTER_STRETCHES;
 
 template <class T>
@@ -121,7 +121,7 @@ private:
     }
 
     DeviceCost cost;
-    Constant passes;         // To start an entry's four.
+    Constant passes;         // To start an entry's launches.
     Constant packing_memory; // The packing passes read each operand twice and write it once, partly in L2.
     Constant step, tile, scattered, memory; // Of the product.
 };

@@ -153,7 +153,8 @@ Schedule schedule_of(const Method &method, const Signature &gemm, const tilemark
     const bool doubles_up = method.fill > 100;
     lay_out(made, gemm, doubles_up ? half : whole);
     const bool has_helpers = made.blocks == static_cast<int>(made.units) && made.stages > 1 &&
-                             method.division != Division::PAIRS && !made.block_scaled;
+                             method.division != Division::PAIRS && !made.block_scaled &&
+                             !(made.by_tma && gemm.reads_result);
     made.loading_turns = has_helpers ? 2 : 1;
     if (!doubles_up)
         made.shared_bytes = std::max(made.shared_bytes, half + 1024);

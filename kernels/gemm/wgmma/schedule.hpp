@@ -65,8 +65,8 @@ struct Schedule {
     bool sums_in_cluster, by_tma, c_row_major, block_scaled;
     Loading loading[SIDES];
     int stages, stage_bytes;
-    // The warps that load each operand. A block with one unit has nothing to store until they have finished,
-    // so the warps that store can help.
+    // The warps that load each operand. With one unit to a block and no old C to fetch, the warps that store
+    // are idle until then, and help.
     int loading_turns;
     int outgoing_offset, outgoing_bytes; // A consumer's space for results.
     int slots, result_bytes;             // The pieces that it holds, and the size of each of their values.

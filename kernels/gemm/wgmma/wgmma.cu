@@ -1,6 +1,6 @@
 // GEMM in the formats narrower than FP32 on Hopper's tensor cores.
 //
-// Two warps feed a ring of stages by TMA, and one or two warpgroups multiply. The tile, the number of stages
+// Warps feed a ring of stages by TMA, and one or two warpgroups multiply. The tile, the number of stages
 // and the division of the work are all data, so each format needs only a compact kernel and a large one.
 #include "gemm/tiled/reduction.cuh"
 #include "gemm/wgmma/consumer.cuh"
@@ -35,7 +35,8 @@ __device__ __forceinline__ void initialise_barriers(const Job<T> &job, int warp)
 template <class T, bool COMPACT>
 __global__ void __launch_bounds__(MOST_THREADS, COMPACT ? 2 : 1)
     tensor_wgmma(const __grid_constant__ Job<T> job) {
-    // After the consumers come a warp to load each operand, and one to store each consumer's results.
+    // After the consumers come a warp to load each operand, and one to store each consumer's results, which
+    // may first help to load.
     const int warp = warp_in_block(), loader = warp - job.consumers * WARPGROUP_WARPS;
     Unit first{};
     if (loader < 0)
