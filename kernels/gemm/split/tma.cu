@@ -1,5 +1,6 @@
 // `split.tma`: FP32 GEMM, real or complex, as three TF32 products on Hopper. Unlike `split.fused` it loads by
 // TMA and takes tile after tile, so it is slower to start, and faster once it runs.
+#include "gemm/split/cluster_sum.cuh"
 #include "gemm/split/nan_lines.cuh"
 #include "gemm/split/split.hpp"
 #include "gemm/split/tma_product.cuh"
@@ -12,13 +13,17 @@ using namespace split;
 using namespace split::tma;
 
 // A launch's jobs are numbered by tile, then split of k, then entry. Blocks take them in turn, so the next
-// one is loaded while the last one's results are stored.
+// one is loaded while the last one's results are stored. A cluster lies along the grid's x, and takes the
+// splits of the tile and entry that y and z give.
 struct Schedule {
     static constexpr unsigned MOST_OWN_JOBS = 32;
     TileGrid grid;
-    unsigned tiles, splits, jobs;
+    unsigned tiles, splits, jobs, blocks;
+    bool in_cluster;
 
-    __device__ unsigned index(unsigned round) const { return blockIdx.x + round * gridDim.x; }
+    __device__ unsigned index(unsigned round) const {
+        return (blockIdx.z * splits + blockIdx.x) * (in_cluster ? tiles : 1) + blockIdx.y + round * blocks;
+    }
     __device__ int split_of(unsigned round) const { return static_cast<int>(index(round) / tiles % splits); }
     __device__ int steps(unsigned round, int k) const {
         return ceil_div(least(k - split_of(round) * grid.depth, grid.depth), DEPTH);
@@ -32,12 +37,13 @@ struct Schedule {
                 split_of(round) * grid.depth, steps(round, k)};
     }
 
-    // The problem that has the job's tile at its top left. Each split writes its own matrix.
+    // The problem that has the job's tile at its top left. Outside a cluster, each split writes its own
+    // matrix.
     template <class Shape, class T>
     __device__ Gemm<T> problem(const Gemm<T> &whole, unsigned round) const {
         const Job own = job<Shape>(round, whole.k);
-        Gemm<T> gemm = whole.entry(own.entry).from(own.row, own.column, own.first_k);
-        gemm.k = least(gemm.k, grid.depth);
+        Gemm<T> gemm = whole.entry(own.entry).from(own.row, own.column, in_cluster ? 0 : own.first_k);
+        gemm.k = in_cluster ? gemm.k : least(gemm.k, grid.depth);
         gemm.c.data += split_of(round) * grid.split_stride;
         return gemm;
     }
@@ -89,19 +95,28 @@ template <class Shape, class T = typename Shape::Value>
 __global__ void __launch_bounds__(THREADS, 1)
     tma_gemm(const __grid_constant__ Sources<T> sources, Gemm<T> whole, Schedule schedule) {
     auto &shared = shared_memory<typename Shape::Shared>();
+    if (const unsigned warp = warp_in_block();
+        schedule.in_cluster && warp >= FIRST_SPLITTER / 32 && is_elected())
+        shared.gathered[warp % (CONSUMER_THREADS / 32)].initialise(1);
     shared.initialise(sources);
     follow_earlier_work();
 
     if (threadIdx.x >= CONSUMER_THREADS) {
+        if (schedule.in_cluster)
+            announce_to_cluster();
         feed<Shape>(sources, whole, shared, [&](auto visit) {
             schedule.for_each_round([&](unsigned round) { visit(schedule.job<Shape>(round, whole.k)); });
         });
+        if (schedule.in_cluster)
+            wait_for_cluster();
     } else {
         grow_registers_to<CONSUMER_REGISTERS>();
         Consumer<Shape> consumer(shared);
         uint32_t unstored = 0; // By round.
         schedule.for_each_round([&](unsigned round) {
             auto results = consumer.sum_job(sources, whole, schedule.steps(round, whole.k));
+            if (schedule.in_cluster && !gather_splits<Shape>(results, shared, schedule.splits))
+                return;
             if (!store_if_sound<Shape>(schedule.problem<Shape>(whole, round), results, shared))
                 unstored |= 1U << round;
         });
@@ -117,16 +132,20 @@ __global__ void __launch_bounds__(THREADS, 1)
 template <class Shape, class T>
 const char *launch_jobs(const tilemark_call &call, const Gemm<T> &gemm, SplitK splits) {
     const TileGrid grid{ceil_div(gemm.m, Shape::M), ceil_div(gemm.n, Shape::N), splits.depth,
-                        gemm.c.column_stride * gemm.n};
+                        splits.in_cluster ? 0 : gemm.c.column_stride * gemm.n};
     const unsigned tiles = grid.tile_rows * grid.tile_columns, jobs = tiles * splits.count * gemm.batch;
     const unsigned wave = call.device->multiprocessors;
     const unsigned blocks = least(jobs, wave * ceil_div(jobs, wave * Schedule::MOST_OWN_JOBS));
+    const Schedule schedule{grid, tiles,  static_cast<unsigned>(splits.count),
+                            jobs, blocks, splits.in_cluster};
+    LaunchShape shape{blocks, THREADS, sizeof(typename Shape::Shared), Start::EARLY};
+    if (splits.in_cluster) {
+        shape.grid = dim3(splits.count, tiles, gemm.batch);
+        shape.cluster = splits.count;
+    }
     Sources<T> sources{};
     const char *failure = sources.describe(gemm, Shape::M, Shape::N);
-    return failure ? failure
-                   : launch(call, tma_gemm<Shape>,
-                            {blocks, THREADS, sizeof(typename Shape::Shared), Start::EARLY}, sources, gemm,
-                            Schedule{grid, tiles, static_cast<unsigned>(splits.count), jobs});
+    return failure ? failure : launch(call, tma_gemm<Shape>, shape, sources, gemm, schedule);
 }
 
 // The sum of the splits has the entries along its grid's z, so a long batch takes several launches.
@@ -134,6 +153,8 @@ template <class Shape, class T = typename Shape::Value>
 const char *launch_batch(const tilemark_call &call, const Problem &problem, const TiledFacts & /*facts*/,
                          SplitK splits) {
     const Gemm<T> gemm = gemm_of<T>(problem);
+    if (splits.in_cluster)
+        return launch_jobs<Shape>(call, gemm, splits);
     const View<T> partials = partial_results<T>(call, problem.signature, splits.count);
     const char *failure = nullptr;
     for (int64_t first = 0; !failure && first < gemm.batch; first += MAX_GRID_Z) {
@@ -153,9 +174,10 @@ template <class T, int ROWS>
 TiledKernel kernel() {
     using Shape = TmaShape<T, ROWS>;
     static_assert(sizeof(typename Strip<T>::Shared) <= sizeof(Shape::Shared::raw));
-    return {PRECISION<T>,
-            {Shape::M, Shape::N, DEPTH, THREADS, 1, sizeof(typename Shape::Shared), "pipelined", true},
-            launch_batch<Shape>};
+    return {
+        PRECISION<T>,
+        {Shape::M, Shape::N, DEPTH, THREADS, 1, sizeof(typename Shape::Shared), "pipelined", true, 1, true},
+        launch_batch<Shape>};
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 // could have done: the problem, four kernels on it, and a number of splits of k.
 #pragma once
 
+#include "core/clusters.hpp"
 #include "core/lanes.hpp"
 #include "gemm/tiled/facts.hpp"
 
@@ -22,7 +23,8 @@ struct KindCost {
     DeviceCost device;
     // Split-K's second launch: to start, for each round of loads, and over the time of its bytes in memory.
     Constant reduction, reduction_round, reduction_memory;
-    Constant reduction_across; // For each value of a row-major result.
+    Constant reduction_across;       // For each value of a row-major result.
+    Constant cluster, cluster_value; // Or the sum in a cluster: to start, and for each value of a tile.
     // Blocks that finish together all wait for C together. This share of its time in memory is exposed.
     Constant exposed_result;
     // For each value that a block reads from A and B, stores to C, or updates in C.
@@ -32,7 +34,8 @@ struct KindCost {
         : device(list), reduction(list.constant("splitk.start_us")),
           reduction_round(list.constant("splitk.round_us")),
           reduction_memory(list.constant("splitk.memory_factor")),
-          reduction_across(list.constant("splitk.row_major_ps")),
+          reduction_across(list.constant("splitk.row_major_ps")), cluster(list.constant("splitk.cluster_us")),
+          cluster_value(list.constant("splitk.cluster_ps")),
           exposed_result(list.constant(kind + ".exposed_result_factor")) {
         const char *const names[] = {".plain_ps", ".across_ps", ".unaligned_ps"};
         for (int access = PLAIN; access < ACCESS_COUNT; access++) {
@@ -74,7 +77,7 @@ struct Work {
     float m, n, k, batch, multiprocessors, shared_bytes;
     float launch, memory, exposed_result;
     float a_value, b_value, result_value, partial_value;
-    float reduction, reduction_split, reduction_round, most_splits;
+    float reduction, reduction_split, reduction_round, most_splits, cluster, cluster_value;
 
     Work(const Signature &gemm, const KindCost &cost, const Planner &planner) {
         // For a matrix that is best row-major.
@@ -98,6 +101,8 @@ struct Work {
             planner[cost.reduction] + (c == ACROSS ? 1e-6 * planner[cost.reduction_across] * results : 0);
         reduction_split = byte * partial * planner[cost.reduction_memory];
         reduction_round = planner[cost.reduction_round];
+        cluster = planner[cost.cluster];
+        cluster_value = 1e-6 * planner[cost.cluster_value];
         most_splits = most_splits_of(partial);
     }
 
@@ -123,6 +128,15 @@ struct Tiling {
         const Lanes splits =
             least(rounded_down(wanted_blocks / greatest(blocks, in_each(1))), in_each(most_splits));
         return rounded_up(steps / greatest(splits, in_each(1)));
+    }
+
+    // The same for the largest clusters that can all run at once.
+    Lanes cluster_steps(int multiprocessors) const {
+        Lanes splits = in_each(1);
+#pragma GCC unroll 8
+        for (int size = 2; size <= MOST_CLUSTER_BLOCKS; size++)
+            splits = blocks <= in_each(resident_clusters(size, 1, multiprocessors)) ? in_each(size) : splits;
+        return rounded_up(steps / splits);
     }
 };
 
@@ -166,6 +180,13 @@ public:
                                                              : in_each(1));
         const Lanes time_us = tiles_us(tiling.blocks * splits, steps, work.partial_value) + work.reduction +
                               splits * work.reduction_split + rounds * work.reduction_round;
+        return steps < tiling.steps ? time_us : in_each(INFINITY);
+    }
+
+    Lanes cluster_us(Lanes steps) const {
+        const Lanes splits = rounded_up(tiling.steps / greatest(steps, in_each(1)));
+        const Lanes time_us = tiles_us(tiling.blocks * splits, steps, work.result_value / 2) + work.cluster +
+                              kernels.m * kernels.n * work.cluster_value;
         return steps < tiling.steps ? time_us : in_each(INFINITY);
     }
 

@@ -11,11 +11,13 @@ struct TiledFacts {
     const char *kind = "pipelined"; // Kernels of a kind move their values alike, and share those costs.
     bool takes_row_major_c = false; // Then it can also run the transposed problem.
     int entries = 1;                // How many entries of a batch share a block.
+    bool sums_in_clusters = false;  // Whether split-K can do without a second launch.
 };
 
 // How k is cut: into that many splits, of which only the last can be less deep.
 struct SplitK {
     int count, depth;
+    bool in_cluster = false;
 };
 
 // Queues the kernel, and with several splits of k, the sum of their partial results.

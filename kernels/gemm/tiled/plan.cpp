@@ -12,13 +12,14 @@ namespace {
 
 using namespace tiled;
 
-constexpr int WHOLE_K = 0;
+constexpr int WHOLE_K = 0, IN_CLUSTER = -1; // These stand in for a fill.
 
 // Kernels that are predicted together.
 struct Group {
     Kernels kernels;
     int count = 0;
-    // In the series, each kernel's plan with k whole. One for each fill follows it.
+    // In the series, each kernel's plan with k whole. One for each fill follows it, and then any for
+    // clusters.
     size_t first_plans[LANES] = {};
 };
 
@@ -31,6 +32,7 @@ class TiledSeries final : public Series {
 public:
     std::deque<Group> groups[2]; // By whether they run the transposed problem. A deque never moves them.
     std::vector<int> fills;
+    bool has_clusters = false;
     std::unique_ptr<const KindCost> cost;
 
     Choice fastest(const Signature &gemm, Planner &planner, double to_beat_us) const override {
@@ -69,6 +71,10 @@ private:
         estimate.complete();
         take_fastest(best, estimate.whole_us(),
                      [&](int lane) { return plans[group.first_plans[lane]].get(); });
+        if (has_clusters && any(estimate.tiling.blocks <= work.multiprocessors / 2))
+            take_fastest(best,
+                         estimate.cluster_us(estimate.tiling.cluster_steps(planner.device.multiprocessors)),
+                         [&](int lane) { return plans[group.first_plans[lane] + 1 + fills.size()].get(); });
         const Lanes split_floor_us = estimate.floor_us + (work.reduction + 2 * work.reduction_split);
         Lanes last_steps = estimate.tiling.steps;
         for (size_t i = 0; i < fills.size() && any(may_win(split_floor_us)); i++) {
@@ -106,13 +112,16 @@ public:
         estimate.complete();
         if (fill == WHOLE_K)
             return estimate.whole_us()[place.lane];
+        if (fill == IN_CLUSTER)
+            return estimate.cluster_us(
+                estimate.tiling.cluster_steps(planner.device.multiprocessors))[place.lane];
         return estimate.split_us(
             estimate.tiling.split_steps(wanted_blocks(fill, planner.device), work.most_splits))[place.lane];
     }
 
     size_t workspace(const Signature &asked, Planner &planner) const override {
         const Signature gemm = oriented(asked);
-        return fill == WHOLE_K
+        return fill == WHOLE_K || fill == IN_CLUSTER
                    ? 0
                    : split_of(gemm, planner.device).count * static_cast<size_t>(partial_bytes(gemm));
     }
@@ -125,7 +134,10 @@ public:
     }
 
     void describe(const Signature &gemm, Planner &planner, tilemark_choice &choice) const override {
-        std::snprintf(choice.kernel, sizeof choice.kernel, fill == WHOLE_K ? "%s %dx%d" : "%s %dx%d, k/%d",
+        std::snprintf(choice.kernel, sizeof choice.kernel,
+                      fill == WHOLE_K      ? "%s %dx%d"
+                      : fill == IN_CLUSTER ? "%s %dx%d, k/%d in a cluster"
+                                           : "%s %dx%d, k/%d",
                       place.series.family->name, tile_m, tile_n,
                       split_of(oriented(gemm), planner.device).count);
     }
@@ -140,11 +152,13 @@ private:
             return {1, gemm.k};
         const Tiling tiling(gemm.m, gemm.n, gemm.k, gemm.batch, place.group.kernels);
         const int most_splits = Work::most_splits_of(partial_bytes(gemm));
-        const float steps = tiling.split_steps(wanted_blocks(fill, device), most_splits)[place.lane];
+        const float steps =
+            (fill == IN_CLUSTER ? tiling.cluster_steps(device.multiprocessors)
+                                : tiling.split_steps(wanted_blocks(fill, device), most_splits))[place.lane];
         if (!(steps < tiling.steps[place.lane]))
             return {1, gemm.k};
         const int64_t depth = static_cast<int64_t>(steps * (gemm.k > 1 << 24 ? 1.001F : 1)) * tile_k;
-        return {static_cast<int>((gemm.k + depth - 1) / depth), static_cast<int>(depth)};
+        return {static_cast<int>((gemm.k + depth - 1) / depth), static_cast<int>(depth), fill == IN_CLUSTER};
     }
 
     TiledKernel kernel;
@@ -178,6 +192,10 @@ void add_oriented(PlanList &list, TiledSeries &series, PlanFacts own, const Tile
         split.name += ".splitk.fill" + std::to_string(fill);
         list.add<TiledPlan>(split, kernel, place, fill);
     }
+    if (tile.sums_in_clusters) {
+        own.name += ".cluster";
+        list.add<TiledPlan>(own, kernel, place, IN_CLUSTER);
+    }
 }
 
 } // namespace
@@ -190,6 +208,7 @@ void add_tiled(PlanList &list, const Family &family, const PlanFacts &common, co
         if (!last || last->input != kernel.input || std::strcmp(last->facts.kind, kernel.facts.kind) != 0) {
             series = &list.begin_series<TiledSeries>(family);
             series->fills = fills;
+            series->has_clusters = kernel.facts.sums_in_clusters;
         }
         last = &kernel;
         add_oriented(list, *series, common, kernel, false);

@@ -1,6 +1,8 @@
 // Divides a GEMM among blocks, and lays out their shared memory.
 #include "gemm/wgmma/schedule.hpp"
 
+#include "core/clusters.hpp"
+
 #include <algorithm>
 #include <climits>
 
@@ -24,16 +26,6 @@ Loading loading_of(Layout layout, int lines, int sharers, int offset, const Sign
 Divisor divisor_of(unsigned value) {
     const unsigned shift = value == 1 ? 0 : 32 - __builtin_clz(value - 1);
     return {value, static_cast<unsigned>((((uint64_t{1} << shift) - value) << 32) / value + 1), shift};
-}
-
-// A cluster of more than two blocks lies within one GPC, of about 16 multiprocessors, and on an H100 one
-// multiprocessor in eleven is left over from those.
-int resident_clusters(int blocks, int per_multiprocessor, int multiprocessors) {
-    constexpr int GPC = 16;
-    if (blocks <= 2)
-        return std::max(multiprocessors * per_multiprocessor / blocks, 1);
-    const int usable = multiprocessors - multiprocessors / 11;
-    return usable / GPC * (GPC * per_multiprocessor / blocks) + usable % GPC * per_multiprocessor / blocks;
 }
 
 // Tiles are numbered down bands of rows, so that those in progress are about a square. A narrow grid is taken
@@ -101,7 +93,7 @@ Grid grid_of(const Method &method, const Signature &gemm, int multiprocessors) {
     if (2 * grid.units <= wanted) {
         const int tiles = static_cast<int>(grid.units);
         const bool in_cluster = method.division == Division::CLUSTER_SPLITS;
-        int splits = std::min(wanted / tiles, in_cluster ? MOST_CLUSTER_SPLITS : MOST_WORKSPACE_SPLITS);
+        int splits = std::min(wanted / tiles, in_cluster ? MOST_CLUSTER_BLOCKS : MOST_WORKSPACE_SPLITS);
         while (in_cluster && resident_clusters(splits, method.fill / 100, multiprocessors) < tiles)
             splits--;
         grid.split_steps = steps_over(grid.steps, splits);

@@ -7,7 +7,7 @@ namespace tilemark::wgmma {
 
 constexpr int STEP_BYTES = 128; // Of k, in each line of an operand.
 constexpr int STRIP_ROWS = 64;  // What one instruction multiplies.
-constexpr int MOST_STAGES = 16, MOST_SLOTS = 8, MOST_CLUSTER_SPLITS = 8;
+constexpr int MOST_STAGES = 16, MOST_SLOTS = 8;
 
 // Of all a consumer's strips together, if splits are to be summed in a cluster.
 constexpr int MOST_CLUSTER_COLUMNS = 128;
