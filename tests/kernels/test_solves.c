@@ -43,11 +43,11 @@ static void solve(const char *name, const tilemark_problem *problem) {
     direct variant;
     tilemark_choice choice;
     assert_null(direct_open(&variant, name, TILEMARK_TRSM, gpu));
-    if (gpu == DIRECT_HOST && strcmp(name, "chain.tensor") == 0) {
+    if (gpu == DIRECT_HOST && strstr(name, "chain.tensor")) {
         variant.device.architecture = 90;
         variant.device.shared_bytes = 227 << 10;
     }
-    if (strcmp(name, "chain.tensor") == 0 && variant.device.architecture != 90)
+    if (strstr(name, "chain.tensor") && variant.device.architecture != 90)
         skip();
     assert_null(direct_run(&variant, problem, &choice));
     direct_close(&variant);
@@ -149,8 +149,10 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         ON(pivots_of_any_size_are_divided_by, "chain"),
         ON(pivots_of_any_size_are_divided_by, "chain.small"),
-        ON(f32_pivots_of_any_size_are_divided_by, "chain.tensor"),
-        ON(values_of_any_size_reach_the_links_below, "chain.tensor"),
+        ON(f32_pivots_of_any_size_are_divided_by, "chain.tensor.f32.512x32"),
+        ON(f32_pivots_of_any_size_are_divided_by, "chain.tensor.f32.1024x16"),
+        ON(values_of_any_size_reach_the_links_below, "chain.tensor.f32.512x32"),
+        ON(values_of_any_size_reach_the_links_below, "chain.tensor.f32.1024x16"),
         ON(a_nan_of_all_ones_does_not_hang_a_solve, "chain"),
         ON(a_double_whose_low_word_is_all_ones_is_handed_over_whole, "chain"),
     };

@@ -4,6 +4,7 @@
 #include "trsm/panel/panel.hpp"
 
 #include "core/cost.hpp"
+#include "trsm/chain/zero.cuh"
 #include "trsm/panel/multiplier.cuh"
 #include "trsm/panel/solver.cuh"
 
@@ -14,18 +15,18 @@ namespace {
 
 using namespace panel;
 
+// For a wide panel. In a narrow one the warps have even shares.
 constexpr int SOLVER_REGISTERS = 160, MULTIPLIER_REGISTERS = 80;
 static_assert((SOLVER_REGISTERS + MULTIPLIERS * MULTIPLIER_REGISTERS) * WARPGROUP <=
-              65536 / THREADS / 8 * 8 * THREADS);
+              65536 / THREADS<32> / 8 * 8 * THREADS<32>);
 
 // All of an entry's blocks want the same part of the triangle at the same time, and would each wait for it to
 // come from memory. So they first share out fetching it to L2.
-__device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int panel, int panels) {
+__device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int warp, int panel, int panels) {
     constexpr int PREFETCHERS = MULTIPLIERS * WARPGROUP / 32;
     const int piece = static_cast<int>(threadIdx.x % 32) * ROWS;
 #pragma unroll 1
-    for (int line = panel * PREFETCHERS + warp_in_block() - SOLVERS; line < trsm.order;
-         line += panels * PREFETCHERS) {
+    for (int line = panel * PREFETCHERS + warp; line < trsm.order; line += panels * PREFETCHERS) {
         const int row = trsm.a.column_major() ? piece + ROWS / 2 : line,
                   column = trsm.a.column_major() ? line : piece;
         if (row < trsm.order && column < row)
@@ -34,16 +35,17 @@ __device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int p
 }
 
 template <int WIDTH>
-__global__ void __launch_bounds__(THREADS, 1) solve_panel(Trsm<float> whole, int panels, bool in_vectors) {
+__global__ void __launch_bounds__(THREADS<WIDTH>, 1)
+    solve_panel(Trsm<float> whole, int panels, bool in_vectors) {
     auto &shared = shared_memory<Shared<WIDTH>>();
     const int warp = warp_in_block(), links = ceil_div(whole.order, ROWS),
               panel = static_cast<int>(blockIdx.x % panels);
 #pragma unroll 1
-    for (int link = warp; link < links; link += THREADS / 32)
+    for (int link = warp; link < links; link += THREADS<WIDTH> / 32)
         if (is_elected()) {
             shared.barriers[link].summed.initialise(WARPGROUP);
-            shared.barriers[link].solved.initialise(32);
-            shared.barriers[link].stored.initialise(32);
+            shared.barriers[link].solved.initialise(32 * SHARERS<WIDTH>);
+            shared.barriers[link].stored.initialise(32 * SHARERS<WIDTH>);
         }
     Trsm<float> trsm = whole.entry(blockIdx.x / panels);
     trsm.b = trsm.b.from(0, int64_t{panel} * WIDTH);
@@ -51,18 +53,23 @@ __global__ void __launch_bounds__(THREADS, 1) solve_panel(Trsm<float> whole, int
     __syncthreads();
     follow_earlier_work();
 
-    if (warp < SOLVERS) {
-        grow_registers_to<SOLVER_REGISTERS>();
+    if (const int other = warp - SOLVERS<WIDTH>; other < 0) {
+        if constexpr (WIDTH == 32)
+            grow_registers_to<SOLVER_REGISTERS>();
+        const int first_column = warp % SHARERS<WIDTH> * (WIDTH / SHARERS<WIDTH>);
+        trsm.b = trsm.b.from(0, first_column);
+        trsm.n -= first_column;
 #pragma unroll 1
-        for (int link = warp; link < links; link += SOLVERS)
-            LinkSolver<WIDTH>(trsm, shared, link).run();
+        for (int link = warp / SHARERS<WIDTH>; link < links; link += SOLVERS<WIDTH> / SHARERS<WIDTH>)
+            LinkSolver<WIDTH>(trsm, shared, first_column, link).run();
     } else {
-        shrink_registers_to<MULTIPLIER_REGISTERS>();
-        prefetch_triangle(trsm, panel, least(panels, trsm.order));
+        if constexpr (WIDTH == 32)
+            shrink_registers_to<MULTIPLIER_REGISTERS>();
+        prefetch_triangle(trsm, other, panel, least(panels, trsm.order));
         if (in_vectors)
-            multiply_links<RowReader<4>>(trsm, shared, warp / 4 - 1);
+            multiply_links<RowReader<4>>(trsm, shared, other / 4);
         else
-            multiply_links<RowReader<1>>(trsm, shared, warp / 4 - 1);
+            multiply_links<RowReader<1>>(trsm, shared, other / 4);
     }
 }
 
@@ -78,8 +85,6 @@ public:
           memory(list.constant(name + ".memory_factor")) {}
 
     const char *declines(const Signature &trsm, const tilemark_device & /*device*/) const override {
-        if (!trsm.has_product())
-            return "has nothing to solve";
         if (trsm.m > MOST_LINKS<WIDTH> * ROWS)
             return "the solution would not fit in shared memory";
         return blocks_for(trsm) <= INT_MAX ? nullptr : "would need more blocks than a grid holds";
@@ -101,11 +106,13 @@ public:
     }
 
     const char *run(const Problem &problem, const tilemark_call &call, Planner & /*planner*/) const override {
+        if (!problem.signature.has_product())
+            return chain::solve_to_zero(call, trsm_of<float>(problem));
         const Trsm<float> trsm = trsm_of<float>(problem).as_lower();
         const int panels = ceil_div(trsm.n, WIDTH);
         return launch(call, solve_panel<WIDTH>,
-                      {dim3(panels * trsm.batch), dim3(THREADS), shared_bytes, Start::EARLY}, trsm, panels,
-                      has_vector_rows(trsm));
+                      {dim3(panels * trsm.batch), dim3(THREADS<WIDTH>), shared_bytes, Start::EARLY}, trsm,
+                      panels, has_vector_rows(trsm));
     }
 
     void describe(const Signature & /*trsm*/, Planner & /*planner*/, tilemark_choice &choice) const override {
