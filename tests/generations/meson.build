@@ -5,8 +5,13 @@ test('posing', executable('test_posing', 'test_posing.c', dependencies: [runner_
 generation_tests = files('test_generations.py')
 test('generations', python, args: [generation_tests, 'OnTheHost'], env: harness_environment, depends: tilemark,
      timeout: 300)
-test('generations on a GPU', with_gpu, args: ['--arch=90', python.full_path(), generation_tests, 'OnHopper'],
-     env: harness_environment, depends: tilemark, suite: 'gpu', is_parallel: false, timeout: 300)
+if get_option('architectures').contains('75') and get_option('architectures').contains('80')
+  test('generations on a GPU', with_gpu, args: ['--arch=90', python.full_path(), generation_tests, 'OnHopper'],
+       env: harness_environment, depends: tilemark, suite: 'gpu', is_parallel: false, timeout: 300)
+else
+  test('generations on a GPU', find_program('sh'), args: ['-c', 'echo needs a build for sm_75 and sm_80; exit 77'],
+       suite: 'gpu')
+endif
 
 # The program again, with the portable kernels made from an older PTX. Its objects come before libkernels in the link,
 # and define all that their namesakes there do, so the linker takes none of those. The checker stays as it is.

@@ -208,6 +208,7 @@ static void late_values_far_from_the_first_keep_their_precision(void **state) {
 #define ON(test, variant, precision, floats) POSING(test, variant, precision, floats, 0)
 // To fill a large GPU, more blocks share a line than a cluster holds.
 #define PACKED_IN_TWO_LAUNCHES(test) POSING(test, "split", F32, LONG, 132)
+#define IN_A_CLUSTER(test) POSING(test, "split.tma.f32.128x128x32.cluster", F32, SHORT, 132)
 #define ON_SPLIT(test, floats) ON(test, "split", F32, floats), ON(test, "split", C32, floats)
 #define ON_UNPACKED(test)                                                                                    \
     ON(test, "split.fused", F32, TINY), ON(test, "split.tma", F32, TINY), ON(test, "split.tma", C32, TINY)
@@ -228,6 +229,9 @@ int main(int argc, char **argv) {
         ON_UNPACKED(values_too_large_to_split_keep_their_precision),
         ON_SPLIT(infinities_and_nans_stay_in_their_lines_among_refused_results, LONG),
         ON_UNPACKED(infinities_and_nans_stay_in_their_lines_among_refused_results),
+        IN_A_CLUSTER(values_too_large_to_split_keep_their_precision),
+        IN_A_CLUSTER(infinities_and_nans_stay_in_their_lines_among_refused_results),
+        IN_A_CLUSTER(a_nan_does_not_excuse_an_overflow_beside_it),
         ON_UNPACKED(nans_alone_stay_in_their_lines),
         ON_UNPACKED(a_nan_does_not_excuse_an_overflow_beside_it),
     };
