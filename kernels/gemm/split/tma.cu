@@ -102,13 +102,14 @@ __global__ void __launch_bounds__(THREADS, 1)
     follow_earlier_work();
 
     if (threadIdx.x >= CONSUMER_THREADS) {
-        if (schedule.in_cluster)
-            announce_to_cluster();
         feed<Shape>(sources, whole, shared, [&](auto visit) {
             schedule.for_each_round([&](unsigned round) { visit(schedule.job<Shape>(round, whole.k)); });
         });
-        if (schedule.in_cluster)
+        // No sooner, since compute-sanitizer holds an arrival until the rest of the block has come.
+        if (schedule.in_cluster) {
+            announce_to_cluster();
             wait_for_cluster();
+        }
     } else {
         grow_registers_to<CONSUMER_REGISTERS>();
         Consumer<Shape> consumer(shared);
