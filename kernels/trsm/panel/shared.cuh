@@ -39,10 +39,8 @@ struct Shared {
     alignas(128) Solution<WIDTH> solutions[MOST_LINKS<WIDTH>];
     alignas(16) float sums[WIDTH][ROWS + 4]; // What the links above contribute to the one that is next.
 
-    struct {
-        typename Link::TriangleTile diagonal;
-        typename Link::SolvedTile x;
-    } solvers[SOLVERS<WIDTH>];
+    typename Link::TriangleTile diagonals[SOLVERS<WIDTH> / SHARERS<WIDTH>];
+    typename Link::SolvedTile sides[SOLVERS<WIDTH>];
 
     // Each has one phase: the sums are there; the solution is there; the solution is in B too.
     struct {

@@ -13,15 +13,14 @@ public:
     // The problem starts at the warp's first right-hand side, which has that place in the panel.
     __device__ LinkSolver(const Trsm<float> &own, Shared<WIDTH> &block, int first, int which)
         : trsm(own), shared(block), first_column(first), link(which),
-          lane(static_cast<int>(threadIdx.x % 32)), diagonal(shared.solvers[threadIdx.x / 32].diagonal),
-          x(shared.solvers[threadIdx.x / 32].x) {}
+          lane(static_cast<int>(threadIdx.x % 32)),
+          diagonal(shared.diagonals[threadIdx.x / 32 / SHARERS<WIDTH>]), x(shared.sides[threadIdx.x / 32]) {}
 
     __device__ __forceinline__ void run() const {
-        const bool inverted = load();
-        if constexpr (Link::WIDTH == 32)
-            solve_apart(inverted);
+        if constexpr (SHARERS<WIDTH> == 1)
+            solve_apart(load_alone());
         else
-            solve_together(inverted);
+            solve_together(load_together());
         __syncwarp();
         chain::store_solution<Link>(x, share(), lane);
         shared.barriers[link].stored.arrive();
@@ -41,7 +40,7 @@ private:
     }
 
     // Puts the diagonal tile and alpha B in shared memory. Returns whether the pivots are inverted.
-    __device__ __forceinline__ bool load() const {
+    __device__ __forceinline__ bool load_alone() const {
         const chain::TriangleReader<Link> reader(trsm.a, trsm.order, link, lane);
         chain::Residual<Link> residual(lane);
         typename Link::Fetched tile, sides;
@@ -54,6 +53,34 @@ private:
         const bool inverted = chain::invert_diagonal<Link>(diagonal, trsm.unit || lane >= share().rows, lane);
         __syncwarp();
         return inverted;
+    }
+
+    // The same by a warpgroup, which has one diagonal tile. Each warp brings a quarter of its lines.
+    __device__ __forceinline__ bool load_together() const {
+        constexpr int LINES = ROWS / SHARERS<WIDTH>;
+        const View<const float> tile = trsm.a.from(link * ROWS, link * ROWS);
+        const bool by_columns = tile.column_major();
+        const View<const float> lines = by_columns ? tile : tile.transposed();
+        const int rows = share().rows, own = static_cast<int>(threadIdx.x % WARPGROUP / 32) * LINES;
+        const int first = by_columns ? 0 : lane + 1, end = !by_columns ? rows : lane < rows ? lane : 0;
+        float factors[LINES];
+        const float *from = &lines(lane, own);
+#pragma unroll
+        for (int i = 0; i < LINES; i++, from += lines.column_stride)
+            factors[i] = load_if(own + i >= first && own + i < end, from);
+        chain::Residual<Link> residual(lane);
+        typename Link::Fetched sides;
+        residual.fetch(sides, share());
+        const float pivot = trsm.unit || lane >= rows ? 1 : tile(lane, lane), reciprocal = 1 / pivot;
+        sync_warpgroup();
+#pragma unroll
+        for (int i = 0, line = own; i < LINES; i++, line++)
+            (by_columns ? diagonal.at[line][lane] : diagonal.at[lane][line]) =
+                line == lane ? reciprocal : factors[i];
+        residual.add(trsm.alpha, sides, false);
+        residual.write(x);
+        sync_warpgroup();
+        return __any_sync(WHOLE_WARP, !chain::has_reciprocal(pivot)) == 0;
     }
 
     // Calls substitute(values, sums) on that many rows of the lane's right-hand side, and then
