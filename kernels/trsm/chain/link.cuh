@@ -213,10 +213,8 @@ public:
     static constexpr bool SOLVES_IN_PLACE = std::is_same_v<T, float> && Link::ROWS == 32 && Link::WIDTH <= 8;
 
     __device__ __forceinline__ void substitute(const typename Link::TriangleTile &a) {
-        T flat[HEIGHT * BREADTH], sums[HEIGHT * BREADTH] = {};
-        memcpy(flat, values, sizeof flat);
-        substitute_together<BREADTH>(a.at, flat, sums);
-        memcpy(values, flat, sizeof flat);
+        T sums[HEIGHT][BREADTH] = {};
+        substitute_together(a.at, values, sums);
     }
 
 private:

@@ -72,12 +72,12 @@ __device__ __forceinline__ void substitute(const T (*a)[PITCH], T (&values)[ROWS
     }
 }
 
-// The same arithmetic by a whole warp, in which lane 4g + t has rows 4g to 4g + 3 of some right-hand sides,
-// row by row. In step g every lane solves its own four rows, but only those of g have all their sums. They
-// keep the answer, and the lanes below add its products.
-template <int SIDES, int PITCH>
-__device__ __forceinline__ void substitute_together(const float (*a)[PITCH], float (&values)[4 * SIDES],
-                                                    float (&sums)[4 * SIDES]) {
+// The same arithmetic by a whole warp, in which lane 4g + t has rows 4g to 4g + 3 of some right-hand sides.
+// In step g every lane solves its own four rows, but only those of g have all their sums. They keep the
+// answer, and the lanes below add its products.
+template <int PITCH, int SIDES>
+__device__ __forceinline__ void substitute_together(const float (*a)[PITCH], float (&values)[4][SIDES],
+                                                    float (&sums)[4][SIDES]) {
     const int own_first = static_cast<int>(threadIdx.x % 32 / 4 * 4), t = static_cast<int>(threadIdx.x % 4);
     Vector<4> own[4], factors[4];
 #pragma unroll
@@ -87,20 +87,20 @@ __device__ __forceinline__ void substitute_together(const float (*a)[PITCH], flo
     }
 #pragma unroll 1
     for (int first = 0; first < 32; first += 4) {
-        float own_sums[4 * SIDES];
+        float own_sums[4][SIDES];
         memcpy(own_sums, sums, sizeof own_sums);
 #pragma unroll
         for (int k = 0; k < 4; k++) {
 #pragma unroll
             for (int j = 0; j < SIDES; j++) {
-                const float x = (values[k * SIDES + j] - own_sums[k * SIDES + j]) * own[k][k];
+                const float x = (values[k][j] - own_sums[k][j]) * own[k][k];
                 const float solved = __shfl_sync(WHOLE_WARP, x, first + t);
-                values[k * SIDES + j] = first == own_first ? x : values[k * SIDES + j];
+                values[k][j] = first == own_first ? x : values[k][j];
 #pragma unroll
                 for (int i = 0; i < 4; i++) {
                     if (i > k)
-                        own_sums[i * SIDES + j] = fmaf(own[k][i], x, own_sums[i * SIDES + j]);
-                    sums[i * SIDES + j] = fmaf(factors[k][i], solved, sums[i * SIDES + j]);
+                        own_sums[i][j] = fmaf(own[k][i], x, own_sums[i][j]);
+                    sums[i][j] = fmaf(factors[k][i], solved, sums[i][j]);
                 }
             }
             factors[k] = load_vector<4>(&a[((first + 4) & 31) + k][own_first]);

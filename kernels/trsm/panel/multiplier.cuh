@@ -101,11 +101,11 @@ __device__ __forceinline__ void multiply_link(const Trsm<float> &trsm, Shared<WI
             reader.read_next(ahead);
         // The link that is next has the tensor cores to itself.
         (step + 1 < link ? shared.barriers[step + 1].summed : shared.barriers[step].solved).wait(0);
-        add_step(fragments, shared.solutions[step], part, sums);
+        add_step(fragments, shared.links[step].solution, part, sums);
     }
 #pragma unroll
     for (int i = 0; i < WIDTH / 4; i++)
-        shared.sums[i / 2 * 8 + 2 * t + i % 2][row] = sums[i];
+        shared.links[link].sums[i / 2 * 8 + 2 * t + i % 2][row] = sums[i];
     shared.barriers[link].summed.arrive();
 }
 

@@ -15,18 +15,18 @@ namespace {
 
 using namespace panel;
 
-// For a wide panel. In a narrow one the warps have even shares.
 constexpr int SOLVER_REGISTERS = 160, MULTIPLIER_REGISTERS = 80;
 static_assert((SOLVER_REGISTERS + MULTIPLIERS * MULTIPLIER_REGISTERS) * WARPGROUP <=
-              65536 / THREADS<32> / 8 * 8 * THREADS<32>);
+              65536 / THREADS / 8 * 8 * THREADS);
 
 // All of an entry's blocks want the same part of the triangle at the same time, and would each wait for it to
 // come from memory. So they first share out fetching it to L2.
-__device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int warp, int panel, int panels) {
+__device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int panel, int panels) {
     constexpr int PREFETCHERS = MULTIPLIERS * WARPGROUP / 32;
     const int piece = static_cast<int>(threadIdx.x % 32) * ROWS;
 #pragma unroll 1
-    for (int line = panel * PREFETCHERS + warp; line < trsm.order; line += panels * PREFETCHERS) {
+    for (int line = panel * PREFETCHERS + warp_in_block() - SOLVERS; line < trsm.order;
+         line += panels * PREFETCHERS) {
         const int row = trsm.a.column_major() ? piece + ROWS / 2 : line,
                   column = trsm.a.column_major() ? line : piece;
         if (row < trsm.order && column < row)
@@ -35,17 +35,16 @@ __device__ __forceinline__ void prefetch_triangle(const Trsm<float> &trsm, int w
 }
 
 template <int WIDTH>
-__global__ void __launch_bounds__(THREADS<WIDTH>, 1)
-    solve_panel(Trsm<float> whole, int panels, bool in_vectors) {
+__global__ void __launch_bounds__(THREADS, 1) solve_panel(Trsm<float> whole, int panels, bool in_vectors) {
     auto &shared = shared_memory<Shared<WIDTH>>();
     const int warp = warp_in_block(), links = ceil_div(whole.order, ROWS),
               panel = static_cast<int>(blockIdx.x % panels);
 #pragma unroll 1
-    for (int link = warp; link < links; link += THREADS<WIDTH> / 32)
+    for (int link = warp; link < links; link += THREADS / 32)
         if (is_elected()) {
             shared.barriers[link].summed.initialise(WARPGROUP);
-            shared.barriers[link].solved.initialise(32 * SHARERS<WIDTH>);
-            shared.barriers[link].stored.initialise(32 * SHARERS<WIDTH>);
+            shared.barriers[link].solved.initialise(32);
+            shared.barriers[link].stored.initialise(32);
         }
     Trsm<float> trsm = whole.entry(blockIdx.x / panels);
     trsm.b = trsm.b.from(0, int64_t{panel} * WIDTH);
@@ -53,23 +52,18 @@ __global__ void __launch_bounds__(THREADS<WIDTH>, 1)
     __syncthreads();
     follow_earlier_work();
 
-    if (const int other = warp - SOLVERS<WIDTH>; other < 0) {
-        if constexpr (WIDTH == 32)
-            grow_registers_to<SOLVER_REGISTERS>();
-        const int first_column = warp % SHARERS<WIDTH> * (WIDTH / SHARERS<WIDTH>);
-        trsm.b = trsm.b.from(0, first_column);
-        trsm.n -= first_column;
+    if (warp < SOLVERS) {
+        grow_registers_to<SOLVER_REGISTERS>();
 #pragma unroll 1
-        for (int link = warp / SHARERS<WIDTH>; link < links; link += SOLVERS<WIDTH> / SHARERS<WIDTH>)
-            LinkSolver<WIDTH>(trsm, shared, first_column, link).run();
+        for (int link = warp; link < links; link += SOLVERS)
+            LinkSolver<WIDTH>(trsm, shared, link).run();
     } else {
-        if constexpr (WIDTH == 32)
-            shrink_registers_to<MULTIPLIER_REGISTERS>();
-        prefetch_triangle(trsm, other, panel, least(panels, trsm.order));
+        shrink_registers_to<MULTIPLIER_REGISTERS>();
+        prefetch_triangle(trsm, panel, least(panels, trsm.order));
         if (in_vectors)
-            multiply_links<RowReader<4>>(trsm, shared, other / 4);
+            multiply_links<RowReader<4>>(trsm, shared, warp / 4 - 1);
         else
-            multiply_links<RowReader<1>>(trsm, shared, other / 4);
+            multiply_links<RowReader<1>>(trsm, shared, warp / 4 - 1);
     }
 }
 
@@ -111,8 +105,8 @@ public:
         const Trsm<float> trsm = trsm_of<float>(problem).as_lower();
         const int panels = ceil_div(trsm.n, WIDTH);
         return launch(call, solve_panel<WIDTH>,
-                      {dim3(panels * trsm.batch), dim3(THREADS<WIDTH>), shared_bytes, Start::EARLY}, trsm,
-                      panels, has_vector_rows(trsm));
+                      {dim3(panels * trsm.batch), dim3(THREADS), shared_bytes, Start::EARLY}, trsm, panels,
+                      has_vector_rows(trsm));
     }
 
     void describe(const Signature & /*trsm*/, Planner & /*planner*/, tilemark_choice &choice) const override {

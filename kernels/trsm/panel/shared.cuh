@@ -7,17 +7,8 @@
 
 namespace tilemark::panel {
 
-constexpr int ROWS = 32;       // Of a link.
-constexpr int MULTIPLIERS = 4; // Warpgroups, which come after the warps that solve.
-
-// In a wide panel a warp solves a whole link. In a narrow one it is quicker for four warps to share it, and
-// there are issue slots to spare for that.
-template <int WIDTH>
-constexpr int SHARERS = WIDTH == 32 ? 1 : 4;
-template <int WIDTH>
-constexpr int SOLVERS = WIDTH == 32 ? 4 : 8;
-template <int WIDTH>
-constexpr int THREADS = 32 * SOLVERS<WIDTH> + MULTIPLIERS *WARPGROUP;
+constexpr int ROWS = 32; // Of a link.
+constexpr int MULTIPLIERS = 4, SOLVERS = WARPGROUP / 32, THREADS = (MULTIPLIERS + 1) * WARPGROUP;
 
 // A link's solution as the tensor cores read it: in chunks of four along k, the high pieces of all the
 // right-hand sides and then the low ones.
@@ -34,13 +25,18 @@ __device__ constexpr int k_of(int chunk, int t) { return chunk / 4 * 16 + 4 * t 
 
 template <int WIDTH>
 struct Shared {
-    using Link = chain::LinkShape<float, ROWS, WIDTH / SHARERS<WIDTH>>; // One warp's part.
+    using Link = chain::LinkShape<float, ROWS, WIDTH>;
 
-    alignas(128) Solution<WIDTH> solutions[MOST_LINKS<WIDTH>];
-    alignas(16) float sums[WIDTH][ROWS + 4]; // What the links above contribute to the one that is next.
+    // A link's place holds what the links above it contribute, and then its solution.
+    union alignas(128) {
+        float sums[WIDTH][ROWS + 4];
+        Solution<WIDTH> solution;
+    } links[MOST_LINKS<WIDTH>];
 
-    typename Link::TriangleTile diagonals[SOLVERS<WIDTH> / SHARERS<WIDTH>];
-    typename Link::SolvedTile sides[SOLVERS<WIDTH>];
+    struct {
+        typename Link::TriangleTile diagonal;
+        typename Link::SolvedTile x;
+    } solvers[SOLVERS];
 
     // Each has one phase: the sums are there; the solution is there; the solution is in B too.
     struct {
@@ -48,7 +44,7 @@ struct Shared {
     } barriers[MOST_LINKS<WIDTH>];
 
     // For each link and right-hand side, whether its solution has met an Inf or a NaN.
-    bool spoilt[MOST_LINKS<WIDTH>][WIDTH];
+    bool spoilt[MOST_LINKS<WIDTH>][32];
 };
 
 } // namespace tilemark::panel
