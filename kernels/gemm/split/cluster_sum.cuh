@@ -2,12 +2,18 @@
 // are dealt to the blocks in turn, and each block adds up the splits of its own, in a fixed order.
 #pragma once
 
+#include "core/clusters.hpp"
 #include "gemm/split/tma_feed.cuh"
 
 namespace tilemark::split::tma {
 
-// By each consumer warp, after its last step. Returns whether it now has the sums over all of k. The other
-// warps must also pass the cluster's barrier.
+// By the other warps, once they have fed the last step. They meet the two barriers below.
+__device__ __forceinline__ void attend_gathering() {
+    sync_cluster();
+    sync_cluster();
+}
+
+// By each consumer warp, after its last step. Returns whether it now has the sums over all of k.
 template <class Shape>
 __device__ __forceinline__ bool gather_splits(typename Shape::Results &results,
                                               typename Shape::Shared &shared, unsigned splits) {
@@ -17,21 +23,18 @@ __device__ __forceinline__ bool gather_splits(typename Shape::Results &results,
     const unsigned warp = threadIdx.x / 32, lane = threadIdx.x % 32;
     const int owner = static_cast<int>(warp % splits), rank = cluster_rank();
     Part *const parts = reinterpret_cast<Part *>(shared.raw) + (warp - owner);
-    Mbarrier &gathered = shared.gathered[warp];
     Vector<4> quads[QUADS];
     memcpy(quads, &results, sizeof quads);
 
     // The parts take the place of the raw stages, so every block must have finished with those.
-    announce_to_cluster();
-    wait_for_cluster();
+    sync_cluster();
+    Part &own = *in_block(owner, parts + rank);
 #pragma unroll
     for (int i = 0; i < QUADS; i++)
-        store_in_block(owner, parts[rank][i][lane].values, quads[i], gathered);
+        own[i][lane] = quads[i];
+    sync_cluster();
     if (owner != rank)
         return false;
-    if (lane == 0)
-        gathered.arrive_expecting(static_cast<int>(splits * sizeof(Part)));
-    gathered.wait(0);
 
 #pragma unroll
     for (int i = 0; i < QUADS; i++)

@@ -95,9 +95,6 @@ template <class Shape, class T = typename Shape::Value>
 __global__ void __launch_bounds__(THREADS, 1)
     tma_gemm(const __grid_constant__ Sources<T> sources, Gemm<T> whole, Schedule schedule) {
     auto &shared = shared_memory<typename Shape::Shared>();
-    if (const unsigned warp = warp_in_block();
-        schedule.in_cluster && warp >= FIRST_SPLITTER / 32 && is_elected())
-        shared.gathered[warp % (CONSUMER_THREADS / 32)].initialise(1);
     shared.initialise(sources);
     follow_earlier_work();
 
@@ -105,11 +102,8 @@ __global__ void __launch_bounds__(THREADS, 1)
         feed<Shape>(sources, whole, shared, [&](auto visit) {
             schedule.for_each_round([&](unsigned round) { visit(schedule.job<Shape>(round, whole.k)); });
         });
-        // No sooner, since compute-sanitizer holds an arrival until the rest of the block has come.
-        if (schedule.in_cluster) {
-            announce_to_cluster();
-            wait_for_cluster();
-        }
+        if (schedule.in_cluster)
+            attend_gathering();
     } else {
         grow_registers_to<CONSUMER_REGISTERS>();
         Consumer<Shape> consumer(shared);

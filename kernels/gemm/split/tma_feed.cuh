@@ -6,7 +6,6 @@
 //   two consumers each split 64 slots of B in their own registers and multiply (tma_product.cuh).
 #pragma once
 
-#include "core/clusters.hpp"
 #include "core/ring.cuh"
 #include "gemm/split/old_results.cuh"
 #include "gemm/split/raw_tile.cuh"
@@ -67,7 +66,6 @@ struct TmaShape {
         typename Results::Turntable turntables[CONSUMER_THREADS / 32];
         RingBarriers<RAW_STAGES> raw_barriers;
         RingBarriers<STAGES> barriers;
-        Mbarrier gathered[CONSUMER_THREADS / 32]; // For each warp, in cluster_sum.cuh.
 
         // By the whole block.
         __device__ void initialise(const Sources<T> &sources) {

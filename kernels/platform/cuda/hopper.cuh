@@ -99,6 +99,18 @@ __device__ __forceinline__ void announce_to_cluster() {
 }
 __device__ __forceinline__ void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
 
+// By whole warps. A barrier for the cluster's threads that also orders their use of memory.
+__device__ __forceinline__ void sync_cluster() {
+    __syncwarp();
+    asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+}
+
+// The same place in the shared memory of that block.
+template <class T>
+__device__ __forceinline__ T *in_block(int rank, T *place) {
+    return static_cast<T *>(__cluster_map_shared_rank(place, rank));
+}
+
 // Stores to the same place in the shared memory of that block, and counts the bytes at its barrier. Unlike a
 // plain store, this needs no fence, which would wait for all of the thread's traffic to memory.
 template <class T>

@@ -81,6 +81,16 @@ inline int cluster_rank() { return emulator::cluster_rank(); }
 inline void announce_to_cluster() { emulator::arrive_at_cluster_barrier(); }
 inline void wait_for_cluster() { emulator::wait_at_cluster_barrier(); }
 
+inline void sync_cluster() {
+    announce_to_cluster();
+    wait_for_cluster();
+}
+
+template <class T>
+T *in_block(int rank, T *place) {
+    return static_cast<T *>(emulator::in_block(place, rank));
+}
+
 template <class T>
 void store_in_block(int rank, T *to, Vector<4, T> values, Mbarrier &barrier) {
     store_vector(static_cast<T *>(emulator::in_block(to, rank)), values);
