@@ -16,7 +16,8 @@ runner_sources = files(
   'trial/reasons.c', 'trial/regions.c', 'trial/sampler.c', 'trial/samples.c', 'trial/stray_writes.c', 'trial/timing.c',
   'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
-  'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c', 'runner/selftest.c',
+  'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/rematch.c', 'runner/runner.c',
+  'runner/selftest.c',
 )
 if have_cuda
   runner_sources += [files('device/backend_cuda.c'), portable_nvcc.process('device/screen.cu', 'device/stream_tools.cu',

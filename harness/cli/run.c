@@ -11,6 +11,7 @@
 #include "recorder.h"
 #include "results/query.h"
 #include "resume.h"
+#include "runner/rematch.h"
 #include "shard.h"
 #include "support/memory.h"
 #include "tuning.h"
@@ -41,7 +42,8 @@ typedef struct session {
 static exit_code run_step(session *self, const step *next, error *err) {
     job work = next->work;
     work.pairings = pair_entrants(next, &self->run);
-    return runner_run(self->device, &work, self->outcomes, err);
+    TRY(runner_run(self->device, &work, self->outcomes, err));
+    return rematch_close_calls(self->device, &work, self->outcomes, err);
 }
 
 static exit_code measure_step(session *self, const step *next, error *err) {

@@ -68,6 +68,8 @@ void runner_close(runner *self) {
     free(self);
 }
 
+void runner_end_worker(runner *self) { process_stop(&self->worker); }
+
 const tilemark_device *runner_device(const runner *self) { return &self->hello.device; }
 
 void runner_describe(const runner *self, result *into) {

@@ -21,6 +21,9 @@ typedef struct runner runner;
 exit_code runner_open(const run_settings *settings, runner **opened, error *err);
 void runner_close(runner *self);
 
+// The next job then runs in a new process, in which no variant has been called.
+void runner_end_worker(runner *self);
+
 // The device as variants see it.
 const tilemark_device *runner_device(const runner *self);
 

@@ -49,6 +49,15 @@ static ratio_estimate estimate_ratio(const rival *of, double tick_share) {
     return (ratio_estimate){as_saved(centre), as_saved(centre - margin), as_saved(centre + margin)};
 }
 
+ratio_estimate pool_estimates(const ratio_estimate *parts, size_t count) {
+    double centre = 0, margin = 0;
+    for (const ratio_estimate *part = parts; part < parts + count; part++) {
+        centre += log(part->ratio) / (double)count;
+        margin = hypot(margin, log(part->high / part->ratio) / (double)count);
+    }
+    return (ratio_estimate){as_saved(centre), as_saved(centre - margin), as_saved(centre + margin)};
+}
+
 // ---- Stopping ----
 
 static bool is_a_look(int block_count) {

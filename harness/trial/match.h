@@ -15,6 +15,9 @@ typedef struct ratio_estimate {
     double ratio, low, high;
 } ratio_estimate;
 
+// The geometric mean of independent estimates, and its interval.
+ratio_estimate pool_estimates(const ratio_estimate *parts, size_t count);
+
 // It starts zeroed, but for its limit.
 typedef struct rival {
     double limit;
