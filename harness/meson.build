@@ -16,8 +16,7 @@ runner_sources = files(
   'trial/reasons.c', 'trial/regions.c', 'trial/sampler.c', 'trial/samples.c', 'trial/stray_writes.c', 'trial/timing.c',
   'trial/trial.c',
   'worker/protocol.c', 'worker/worker.c',
-  'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/rematch.c', 'runner/runner.c',
-  'runner/selftest.c',
+  'runner/describe.c', 'runner/duration.c', 'runner/process.c', 'runner/runner.c', 'runner/selftest.c',
 )
 if have_cuda
   runner_sources += [files('device/backend_cuda.c'), portable_nvcc.process('device/screen.cu', 'device/stream_tools.cu',
@@ -56,7 +55,8 @@ harness_sources = files(
 command_sources = files(
   'cli/agenda.c', 'cli/builds.c', 'cli/commands.c', 'cli/dry_run.c', 'cli/flags.c', 'cli/help.c', 'cli/import.c',
   'cli/inputs.c', 'cli/interpreter.c', 'cli/list.c', 'cli/merge.c', 'cli/notice.c', 'cli/options.c', 'cli/pasted.c',
-  'cli/preflight.c', 'cli/preloading.c', 'cli/programs.c', 'cli/progress.c', 'cli/recorder.c', 'cli/resume.c',
+  'cli/preflight.c', 'cli/preloading.c', 'cli/programs.c', 'cli/progress.c', 'cli/recorder.c', 'cli/rematch.c',
+  'cli/resume.c',
   'cli/run.c', 'cli/saved.c', 'cli/setting_flags.c', 'cli/shard.c', 'cli/trend.c', 'cli/tune.c', 'cli/tuning.c',
 )
 

@@ -9,9 +9,9 @@
 #include "preflight.h"
 #include "progress.h"
 #include "recorder.h"
+#include "rematch.h"
 #include "results/query.h"
 #include "resume.h"
-#include "runner/rematch.h"
 #include "shard.h"
 #include "support/memory.h"
 #include "tuning.h"
@@ -39,11 +39,19 @@ typedef struct session {
 
 // ---- Measuring ----
 
+static job paired_job(const session *self, const step *of) {
+    job work = of->work;
+    work.pairings = pair_entrants(of, &self->run);
+    return work;
+}
+
+static result_row *rows_of(const step *of, const lookup *rows) {
+    return lookup_find(rows, row_key(of->test->id, of->work.variants[0]->name));
+}
+
 static exit_code run_step(session *self, const step *next, error *err) {
-    job work = next->work;
-    work.pairings = pair_entrants(next, &self->run);
-    TRY(runner_run(self->device, &work, self->outcomes, err));
-    return rematch_close_calls(self->device, &work, self->outcomes, err);
+    const job work = paired_job(self, next);
+    return runner_run(self->device, &work, self->outcomes, err);
 }
 
 static exit_code measure_step(session *self, const step *next, error *err) {
@@ -104,9 +112,29 @@ static exit_code remeasure_suspects(session *self, error *err) {
     lookup rows = index_rows(&self->run);
     FOR_EACH_ITEM (const step, next, self->steps)
         if (lookup_find(&suspects, next->test->id))
-            TRY(remeasure_step(
-                self, next, lookup_find(&rows, row_key(next->test->id, next->work.variants[0]->name)), err));
+            TRY(remeasure_step(self, next, rows_of(next, &rows), err));
     return EXIT_PASSED;
+}
+
+static exit_code settle_close_calls(session *self, error *err) {
+    const lookup rows = index_rows(&self->run);
+    close_call_list calls = {0};
+    FOR_EACH_ITEM (const step, next, self->steps)
+        if (next->entrants.count) {
+            const job work = paired_job(self, next);
+            note_close_calls(&work, rows_of(next, &rows), &calls);
+        }
+    if (!calls.count)
+        return EXIT_PASSED;
+    progress_clear();
+    notice(format("timing %s again, with the builds loaded in other orders",
+                  counted(calls.count, "close call")));
+    const exit_code code = rematch(self->device, calls, err);
+    // A build that failed has lost its time.
+    FOR_EACH_ITEM (const step, next, self->steps)
+        if (next->entrants.count)
+            set_speedups(rows_of(next, &rows), next->entrants.count);
+    return code;
 }
 
 // ---- The run ----
@@ -151,6 +179,10 @@ static exit_code run_agenda(session *self, error *err) {
     self->run.complete = !code;
     for (int round = 0; round < MOST_REMEASUREMENTS && self->by.baseline_count && !code; round++)
         code = remeasure_suspects(self, err);
+    if (!code && reference_build(&self->run)) {
+        code = settle_close_calls(self, err);
+        self->run.complete = !code;
+    }
     progress_clear();
 
     verdict found = judge_as_run(&self->run, &self->by);

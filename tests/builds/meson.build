@@ -1,6 +1,7 @@
 # Two builds in one run, and what a result says of its plug-ins.
 
 test('builds statistics', executable('test_match', 'test_match.c', dependencies: [runner_dep, cmocka_dep]), timeout: 120)
+test('builds rematch', executable('test_rematch', 'test_rematch.c', dependencies: [harness_dep, cmocka_dep]))
 
 # As two checkouts would make them: with the same symbols and the same soname.
 builds = {}
