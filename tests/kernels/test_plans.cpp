@@ -141,6 +141,17 @@ void the_idle_half_of_a_pair_is_paid_for(void ** /*state*/) {
     assert_true(wgmma_us(33 * 128) > 0.99 * wgmma_us(34 * 128));
 }
 
+// On an H100 the first plan of each takes about twice as long as the second.
+void short_lines_and_unaligned_rows_are_paid_for(void ** /*state*/) {
+    Signature thin = gemm(3200, 8, 1536, TILEMARK_BF16), odd = gemm(10335, 702, 47, TILEMARK_TF32);
+    thin.b.row_major = true;
+    odd.a.aligned = odd.b.aligned = odd.c.aligned = false;
+    assert_true(time_us(plan_named("tensor.bf16.wgmma.64x32x64.transposed"), thin) >
+                1.3 * time_us(plan_named("tensor.bf16.wgmma.128x16x64.cluster.fill100"), thin));
+    assert_true(time_us(plan_named("tensor.tf32.wgmma.128x160x32.transposed"), odd) >
+                1.3 * time_us(plan_named("tensor.tf32.wgmma.128x256x32"), odd));
+}
+
 void a_repeated_problem_is_not_planned_again(void ** /*state*/) {
     const auto first = decision_for(gemm(777, 130, 900), H100, {});
     assert_ptr_equal(decision_for(gemm(777, 130, 900), H100, {}).get(), first.get());
@@ -200,6 +211,7 @@ int main() {
         cmocka_unit_test(a_solve_of_any_order_has_few_kinds_of_part),
         cmocka_unit_test(the_longest_k_is_split_within_the_workspace),
         cmocka_unit_test(the_idle_half_of_a_pair_is_paid_for),
+        cmocka_unit_test(short_lines_and_unaligned_rows_are_paid_for),
         cmocka_unit_test(a_repeated_problem_is_not_planned_again),
         cmocka_unit_test(the_cache_forgets_all_but_so_many),
         cmocka_unit_test(threads_get_the_decisions_that_one_would),

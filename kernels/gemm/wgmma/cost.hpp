@@ -12,7 +12,7 @@ struct Work {
     Signature gemm;   // As the kernel is given it.
     double fixed_us;  // The launch, and any realigning.
     double memory_us; // For the operands and the result.
-    double a_straddling, b_straddling;
+    double a_straddling, b_straddling, crowding;
 };
 
 // How far a step's 128 bytes of each line spill over cache lines and their sectors, if the lines have no
@@ -20,6 +20,15 @@ struct Work {
 inline double straddling(int length, tilemark_precision input) {
     const auto bytes = length * FORMATS[input].bytes;
     return bytes % 16 != 0 || bytes % 128 == 0 ? 0 : bytes % 32 == 0 ? 0.25 : 1;
+}
+
+// Lines across k that are shorter than a cache line are fetched piece by piece, and all the blocks that want
+// them queue at the same few slices of L2. This is zero for whole lines, and 7 for the shortest.
+inline double crowding(int length, Layout layout, const Signature &gemm) {
+    const int64_t bytes = int64_t{length} * static_cast<int>(FORMATS[gemm.input].bytes);
+    if (bytes % 16 != 0 || bytes >= STEP_BYTES)
+        return 0;
+    return (STEP_BYTES / static_cast<double>(bytes) - 1) / (layout.shared ? 1 : gemm.batch);
 }
 
 class Cost {
@@ -33,8 +42,12 @@ public:
         memory = named("memory_factor");
         memory_ramp = named("memory_ramp_us");
         row_result = named("row_major_result_factor");
+        unaligned_row_result = named("unaligned_row_major_result_factor");
         load = named("load_ps");
         pair_load = named("pair_load_ps");
+        split_load = named("split_load_ps");
+        across_load = named("across_load_factor");
+        crowd = named("crowd_ps");
         own_load = named("own_load_ps");
         straddle = named("straddle_factor");
         pair_straddle = named("pair_straddle_factor");
@@ -68,11 +81,15 @@ public:
         const double a = double{1} * gemm.m * (gemm.a.shared ? 1 : gemm.batch);
         const double b = double{1} * gemm.n * (gemm.b.shared ? 1 : gemm.batch);
         const double bytes = (a + b) * gemm.k * static_cast<int>(FORMATS[gemm.input].bytes);
-        const double results = result_traffic_bytes(gemm) * (1 + gemm.c.row_major * planner[row_result]);
-        return {gemm, device.launch_us(planner) + realigning_us,
+        const double row_results = planner[gemm.c.aligned ? row_result : unaligned_row_result];
+        const double results = result_traffic_bytes(gemm) * (1 + gemm.c.row_major * row_results);
+        return {gemm,
+                device.launch_us(planner) + realigning_us,
                 planner[memory_ramp] + planner[memory] * device.memory_us(bytes + results, planner),
                 straddling(gemm.a.row_major ? gemm.k : gemm.m, gemm.input),
-                straddling(gemm.b.row_major ? gemm.n : gemm.k, gemm.input)};
+                straddling(gemm.b.row_major ? gemm.n : gemm.k, gemm.input),
+                (gemm.a.row_major ? 0 : crowding(gemm.m, gemm.a, gemm)) +
+                    (gemm.b.row_major ? crowding(gemm.n, gemm.b, gemm) : 0)};
     }
 
     // No division of the work among such tiles is faster.
@@ -100,13 +117,16 @@ public:
         const double b_lines = gemm.b.row_major ? rounded_up(columns / 64) * 64 : columns;
         const bool pairs = method.division == Division::PAIRS;
         const double spilled = rows * work.a_straddling + b_lines * work.b_straddling;
-        const double bytes =
-            STEP_BYTES * (rows + b_lines + spilled * planner[pairs ? pair_straddle : straddle]);
-        const double each_byte_us =
-            1e-6 * std::max(planner[own_load], planner[pairs ? pair_load : load] * fill / waves);
+        const double across_lines = rows * !gemm.a.row_major + b_lines * gemm.b.row_major;
+        const double bytes = STEP_BYTES * (rows + b_lines + across_lines * planner[across_load] +
+                                           spilled * planner[pairs ? pair_straddle : straddle]);
+        const Constant shared_load = pairs ? pair_load : grid.splits > 1 ? split_load : load;
+        const double each_byte_us = 1e-6 * std::max(planner[own_load], planner[shared_load] * fill / waves);
+        const double queue_us =
+            1e-6 * planner[crowd] * work.crowding * static_cast<double>(grid.units) / waves;
         const double step_us =
             overlapped(planner[step] * (1 + slower) * (method.fill > 100 && waves > 1 ? planner[doubled] : 1),
-                       bytes * each_byte_us);
+                       std::max(bytes * each_byte_us, queue_us));
 
         const bool by_tma = stores_by_tma(method, gemm),
                    is_partial = method.division == Division::WORKSPACE_SPLITS;
@@ -141,8 +161,9 @@ private:
     }
 
     DeviceCost device;
-    Constant realign, realign_byte, realign_line, memory, memory_ramp, row_result;
-    Constant load, pair_load, own_load, straddle, pair_straddle, across, scales, column_scales;
+    Constant realign, realign_byte, realign_line, memory, memory_ramp, row_result, unaligned_row_result;
+    Constant load, pair_load, split_load, across_load, own_load, crowd;
+    Constant straddle, pair_straddle, across, scales, column_scales;
     Constant pair, pair_step, cluster, cluster_block, doubled, second_launch, partial;
     Constant result[4], last_result[4]; // By TMA or as fragments, and for each, written or updated.
     Constant start, step, each_tile;
