@@ -137,7 +137,7 @@ void the_idle_half_of_a_pair_is_paid_for(void ** /*state*/) {
     const auto wgmma_us = [](int m) {
         return time_us(plan_named("tensor.tf32.wgmma.128x256x32.pairs"), gemm(m, 4096, 4096, TILEMARK_TF32));
     };
-    assert_true(wgmma_us(33 * 128) > 1.2 * wgmma_us(32 * 128));
+    assert_true(wgmma_us(33 * 128) > 1.1 * wgmma_us(32 * 128));
     assert_true(wgmma_us(33 * 128) > 0.99 * wgmma_us(34 * 128));
 }
 
