@@ -16,12 +16,8 @@ static const char *const colours[MOST_VARIANTS] = {
 static const char *const greys[USUAL_PEERS] = {"#9aa5b1", "#3e4c59", "#111111", "#cbd2d9"};
 
 const char *colour_of(const chart *drawn, size_t series_index) {
-    size_t greys_used = 0;
-    for (size_t i = 0; i < series_index && greys_used < USUAL_PEERS; i++)
-        greys_used += drawn->all_series.items[i].peer;
-    if (drawn->all_series.items[series_index].peer && greys_used < USUAL_PEERS)
-        return greys[greys_used];
-    return colours[(series_index - greys_used) % MOST_VARIANTS];
+    const size_t colour = drawn->all_series.items[series_index].colour;
+    return colour < MOST_VARIANTS ? colours[colour] : greys[colour - MOST_VARIANTS];
 }
 
 double text_width(const char *text, double font_size) {

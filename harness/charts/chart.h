@@ -19,6 +19,7 @@ typedef struct point {
 typedef struct series {
     const char *name;
     bool peer;
+    size_t colour; // From MOST_VARIANTS on, a grey.
     point *items;
     size_t count;
 } series;

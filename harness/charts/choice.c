@@ -176,6 +176,31 @@ static void choose_drawn(family *of) {
     qsort(of->items, of->count, sizeof(track *), by_result_peers_last);
 }
 
+static bool is_drawn(const family *of, const track *line) {
+    for (size_t i = 0; i < of->count; i++)
+        if (of->items[i] == line)
+            return true;
+    return false;
+}
+
+// A track that is only drawn against its base takes a colour that no other has, or else none in that chart.
+static void give_colours(family *of) {
+    size_t next = 0, greys = 0;
+    for (size_t i = 0; i < of->count; i++)
+        of->items[i]->colour =
+            is_peer(of->items[i]) && greys < USUAL_PEERS ? MOST_VARIANTS + greys++ : next++ % MOST_VARIANTS;
+    bool is_taken[MOST_VARIANTS + USUAL_PEERS] = {0};
+    FOR_EACH_ITEM (track *, line, of->compared)
+        is_taken[(*line)->colour] |= is_drawn(of, *line);
+    FOR_EACH_ITEM (track *, line, of->compared) {
+        if (is_drawn(of, *line))
+            continue;
+        while (is_taken[next % MOST_VARIANTS])
+            next++;
+        (*line)->colour = next++ % MOST_VARIANTS;
+    }
+}
+
 void choose_tracks(family *of) {
     find_bases(of);
     for (size_t first = 0, end = 0; first < of->count; first = end) {
@@ -189,4 +214,5 @@ void choose_tracks(family *of) {
         of->items[i]->stands_out = has_changed(of->items[i]);
     choose_compared(of);
     choose_drawn(of);
+    give_colours(of);
 }

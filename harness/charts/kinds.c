@@ -159,7 +159,7 @@ static int by_x(const void *left, const void *right) {
 }
 
 static series make_series(const struct chart_kind *kind, sample at) {
-    series all = {.name = at.line->name, .peer = at.line->items[0]->peer};
+    series all = {.name = at.line->name, .peer = at.line->items[0]->peer, .colour = at.line->colour};
     for (size_t i = 0; i < at.line->count; i++) {
         at.row = at.line->items[i];
         point placed = kind->place(&at);

@@ -17,6 +17,7 @@ typedef struct track {
     struct track *base; // The same variant in the earliest result that has it, if they share a case.
     double change;      // How far its speed is from that one's on any case. From 1 on, it is notable.
     bool stands_out;    // It is among those that changed most, or is the base of one.
+    size_t colour;      // The same in all of the family's charts.
 } track;
 
 typedef struct track_list {

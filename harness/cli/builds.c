@@ -109,7 +109,7 @@ const pairing *pair_entrants(const step *of, const result *run) {
     for (size_t i = 0; i < of->entrants.count; i++) {
         const result_row row = entrant_row(of, &of->entrants.items[i]);
         const int place = reference_for(of, &of->entrants.items[i]);
-        pairings[i] = (pairing){place >= 0, place, limit_against_namesake(run, &row)};
+        pairings[i] = (pairing){place >= 0, place, .limit = limit_against_namesake(run, &row)};
     }
     return pairings;
 }

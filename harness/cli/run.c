@@ -175,11 +175,12 @@ static exit_code run_agenda(session *self, error *err) {
     if (ran_on_host(&self->run) && self->given->settings.device == DEVICE_AUTO)
         notice("no GPU is available, so this run uses the host");
     self->outcomes = allocate(self->catalog.count, sizeof(outcome));
+    const bool was_finished = self->earlier.complete && self->run.row_count == agenda_row_count(&self->steps);
     exit_code code = measure_all(self, err);
     self->run.complete = !code;
     for (int round = 0; round < MOST_REMEASUREMENTS && self->by.baseline_count && !code; round++)
         code = remeasure_suspects(self, err);
-    if (!code && reference_build(&self->run)) {
+    if (!code && !was_finished && reference_build(&self->run)) {
         code = settle_close_calls(self, err);
         self->run.complete = !code;
     }

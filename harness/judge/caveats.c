@@ -115,5 +115,9 @@ void note_baseline(const result *run, const result *baseline, verdict *to) {
         APPEND(found, thresholds);
     if (found.count)
         APPEND(to->notices, format("%s and this result differ in %s", called, join(found, "; ")));
+    const cJSON *shard = json_member(baseline->selection, "shard");
+    if (shard && !json_member(run->selection, "shard"))
+        APPEND(to->notices, format("%s is only shard %g/%g; `tilemark merge` joins the parts", called,
+                                   json_number(shard, "index"), json_number(shard, "count")));
     note_mixture(baseline, called, to);
 }

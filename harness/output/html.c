@@ -47,8 +47,21 @@ static bool starts_family(chart_list charts, size_t index) {
 }
 
 // Each operation and precision has a part of its own, which folds away.
+// Between results, a reader looks for their ratios first.
+static void lead_with_devices(chart_list charts) {
+    for (size_t i = 0; i < charts.count; i++)
+        for (size_t at = i;
+             strncmp(charts.items[at].id, "devices/", strlen("devices/")) == 0 && !starts_family(charts, at);
+             at--) {
+            const chart leader = charts.items[at];
+            charts.items[at] = charts.items[at - 1];
+            charts.items[at - 1] = leader;
+        }
+}
+
 static void write_charts(FILE *out, const report *from) {
     const chart_list charts = make_charts(from->results, from->count, from->subject != ABOUT_COMPARISON);
+    lead_with_devices(charts);
     size_t families = 0;
     for (size_t i = 0; i < charts.count; i++)
         families += starts_family(charts, i);

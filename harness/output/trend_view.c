@@ -137,7 +137,8 @@ static void view_circumstances(document *page, const trend *found, change_list c
     string_list other = setup_differences(&before->head, &at->head);
     append_all(&other, differences(before->head.device, at->head.device));
     FOR_EACH_ITEM (const char *, text, other)
-        add_passage(page, PASSAGE_ITEM, format("the two differ in %s", *text));
+        if (strncmp(*text, "peak_gflops:", strlen("peak_gflops:")) != 0) // They follow from the other facts.
+            add_passage(page, PASSAGE_ITEM, format("the two differ in %s", *text));
 }
 
 static void view_result_changes(document *page, const trend *found, change_list changes) {

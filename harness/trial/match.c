@@ -74,7 +74,10 @@ static void review(const match *self, rival *next, double spent_s) {
     if (!is_last && !is_a_look(next->block_count))
         return;
     next->estimate = estimate_ratio(next, self->tick_us / exp(self->rivals->block_log_us / TURNS_IN_A_BLOCK));
-    next->is_done = is_last || next->estimate.low > 1 + next->limit || next->estimate.high <= 1 + next->limit;
+    const ratio_estimate *found = &next->estimate;
+    next->is_done =
+        is_last || (next->margin > 0 ? found->high <= found->ratio * (1 + next->margin)
+                                     : found->low > 1 + next->limit || found->high <= 1 + next->limit);
 }
 
 bool match_is_open(const match *self) {

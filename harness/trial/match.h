@@ -18,9 +18,10 @@ typedef struct ratio_estimate {
 // The geometric mean of independent estimates, and its interval.
 ratio_estimate pool_estimates(const ratio_estimate *parts, size_t count);
 
-// It starts zeroed, but for its limit.
+// It starts zeroed, but for its limit and its margin.
 typedef struct rival {
     double limit;
+    double margin; // If not zero, it plays until its interval reaches no further than this, on any side.
     bool is_done;
     int block_count;
     double log_ratios[MOST_BLOCKS];

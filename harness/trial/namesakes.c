@@ -102,6 +102,7 @@ static bool is_judged_against(const contender *who, const contender *reference) 
 
 static void enlist(family *self, contender *who) {
     self->game.rivals[self->game.count].limit = who->pairing.limit;
+    self->game.rivals[self->game.count].margin = who->pairing.margin;
     self->members[self->game.count++] = who;
     self->call_s = fmax(self->call_s, who->call_s);
     if (who->workspace.base && who->workspace.bytes > self->workspace.bytes)

@@ -99,6 +99,17 @@ class Against(BuildsTest):
                                new="slow", exits=3, says="were not judged against it: naive")
         self.assertEqual({row["variant"] for row in rows.values() if "time_ratio" in row}, {"new:auto", "new:mine"})
 
+    def test_resuming_a_finished_result_gives_a_close_call_no_second_chance(self):
+        self.run_builds(f"{AGAINST} --size 4", old="quick", new="quick")
+        saved = self.load("r.json")
+        judged = next(row for row in saved["rows"] if "time_ratio" in row)
+        judged.update(time_ratio_low=1.505, time_ratio=1.51, time_ratio_high=1.515)
+        resume = "run", "--resume", "r.json", "--plugin", "old=old.so", "--plugin", "new=new.so"
+        self.write("r.json", saved)
+        self.tilemark(*resume, exits=3)
+        self.write("r.json", {**saved, "complete": False})
+        self.tilemark(*resume, says="timing 1 close call again")
+
     def test_resume_and_merge_keep_the_comparison(self):
         for part in 1, 2:
             self.run_builds(f"{AGAINST} --shard {part}/2", old="quick", new="slow", exits=3)

@@ -135,6 +135,16 @@ TEST(samples_are_taken_only_while_the_verdict_is_open) {
     assert_int_equal(three.samples_of[0], three.samples_of[2]);
 }
 
+TEST(a_margin_decides_when_to_stop_wherever_the_ratio_lies) {
+    for (int percent = 1; percent < 50; percent *= 7) {
+        simulation one = {&WEATHERS[1], .slowdowns = {0, percent / 100.0}, .key = 1};
+        one.rivals[1].margin = 0.008;
+        play(&one, 2);
+        const ratio_estimate got = one.rivals[1].estimate;
+        assert_true(got.high / got.ratio <= 1.008 && got.high / got.ratio > 1.005);
+    }
+}
+
 TEST(time_is_bounded_and_a_slow_kernel_is_still_judged) {
     simulation open = {&WEATHERS[1], .slowdowns = {0, LIMIT}, .sample_s = 0.01, .key = 1};
     play(&open, 2);
@@ -186,6 +196,7 @@ int main(void) {
         cmocka_unit_test(twice_the_limit_is_caught),
         cmocka_unit_test(repeated_looks_do_not_convict_a_build_that_is_just_at_the_limit),
         cmocka_unit_test(samples_are_taken_only_while_the_verdict_is_open),
+        cmocka_unit_test(a_margin_decides_when_to_stop_wherever_the_ratio_lies),
         cmocka_unit_test(time_is_bounded_and_a_slow_kernel_is_still_judged),
         cmocka_unit_test(one_tick_of_the_timer_is_not_a_certain_slowdown),
         cmocka_unit_test(every_build_goes_first_as_often),

@@ -20,6 +20,7 @@ static struct bench {
     double times_us[BUILDS];
     int positions[BUILDS], loaded; // From 1, in the order of this worker's first calls.
     int workers;
+    double disturbance; // Of the second build, in the first new worker.
     row_status when_first[BUILDS];
     result_row rows[CASES][BUILDS];
 } bench;
@@ -32,7 +33,9 @@ void runner_end_worker(runner *self) {
 }
 
 static double time_of(const tilemark_variant *variant) {
-    return bench.times_us[variant - VARIANTS] * POSITION_FACTORS[bench.positions[variant - VARIANTS] - 1];
+    const double disturbance = variant == &VARIANTS[1] && bench.workers == 1 ? bench.disturbance : 0;
+    return (1 + disturbance) * bench.times_us[variant - VARIANTS] *
+           POSITION_FACTORS[bench.positions[variant - VARIANTS] - 1];
 }
 
 exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *err) {
@@ -49,6 +52,8 @@ exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *er
         row->time_us = time_of(work->variants[i]);
         if (own->is_judged && row->status == ROW_PASS && outcomes[own->reference].status == ROW_PASS) {
             assert_true(own->limit == LIMIT);
+            assert_true(bench.workers ? own->margin > 0 && own->margin / sqrt(BUILDS) < LIMIT
+                                      : own->margin == 0);
             row->time_ratio = row->time_us / time_of(work->variants[own->reference]);
             row->time_ratio_low = row->time_ratio / exp(MARGIN);
             row->time_ratio_high = row->time_ratio * exp(MARGIN);
@@ -60,7 +65,7 @@ exit_code runner_run(runner *self, const job *work, outcome *outcomes, error *er
 
 static close_call_list first_round(void) {
     static const tilemark_variant *variants[BUILDS] = {VARIANTS, VARIANTS + 1, VARIANTS + 2};
-    const pairing pairings[BUILDS] = {{0}, {true, 0, LIMIT}, {true, 0, LIMIT}};
+    const pairing pairings[BUILDS] = {{0}, {true, .limit = LIMIT}, {true, .limit = LIMIT}};
     close_call_list calls = {0};
     for (int each = 0; each < CASES; each++) {
         const job work = {&TESTS[each], variants, BUILDS, pairings};
@@ -88,6 +93,14 @@ TEST(positions_that_reversed_both_verdicts_cancel) {
     assert_int_equal(bench.workers, BUILDS);
 }
 
+TEST(a_disturbed_worker_leaves_the_verdict_open) {
+    bench = (struct bench){.times_us = {100, 100, 102}, .disturbance = 0.06};
+    assert_int_equal(rematch(NULL, first_round(), NULL), EXIT_PASSED);
+    assert_true(bench.rows[0][1].outcome.time_ratio_low < 1 &&
+                bench.rows[0][1].outcome.time_ratio_high > 1.06);
+    assert_true(bench.rows[0][2].outcome.time_ratio_low > 1 + LIMIT);
+}
+
 TEST(clear_verdicts_cost_no_worker) {
     bench = (struct bench){.times_us = {100, 95, 110}};
     assert_int_equal(rematch(NULL, first_round(), NULL), EXIT_PASSED);
@@ -107,12 +120,14 @@ TEST(a_failure_counts_and_a_skip_leaves_the_first_figures) {
         assert_int_equal(bench.rows[0][2].outcome.status,
                          statuses[i] == ROW_SKIPPED ? ROW_PASS : statuses[i]);
         assert_true(bench.rows[0][1].outcome.pairs == PAIRS);
+        assert_int_equal(bench.workers, statuses[i] == ROW_SKIPPED ? BUILDS : 2);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(positions_that_reversed_both_verdicts_cancel),
+        cmocka_unit_test(a_disturbed_worker_leaves_the_verdict_open),
         cmocka_unit_test(clear_verdicts_cost_no_worker),
         cmocka_unit_test(a_shorter_call_is_close_from_further_away),
         cmocka_unit_test(a_failure_counts_and_a_skip_leaves_the_first_figures),

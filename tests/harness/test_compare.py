@@ -163,6 +163,22 @@ class Charts(CompareTest):
         sides = [result([row(8), row(8, "cublas", 900 if i == 9 else 100)], label=f"r{i}") for i in range(10)]
         self.assertLessEqual({"cublas, r0", "cublas, r9"}, set(self.texts("error", *sides)))
 
+    def test_a_series_has_one_colour_in_every_chart_and_the_page_leads_with_the_ratios(self):
+        # "a" is drawn before "b", and has no square case for the chart of sizes.
+        rows = [row(8, "b"), row(16, "b"), {**row(16, "a", 1), "n": 8, "case": "gemm/f32/16x8x16", "gflops": 4.096}]
+        sides = result(rows, label="old"), result(rows, label="new")
+
+        def legend(name):
+            parts = list(self.chart(name, *sides).iter())
+            return {text.text: key.get("fill") for key, text in zip(parts, parts[1:], strict=False)
+                    if key.tag == SVG + "rect" and (text.text or "").startswith("b, ")}
+        colours = legend("error")
+        self.assertEqual(len(set(colours.values())), 2)
+        self.assertEqual(legend("size"), colours)
+        self.assertEqual(legend("devices"), {"b, new": colours["b, new"]})
+        page = self.compare(*sides, flags=["--html", "-"])
+        self.assertLess(page.index("speed over old"), page.index("throughput against size"))
+
     def test_lines_that_coincide_all_show(self):
         def top_colours(*paces):
             drawn = self.chart("size", *(result([row(size, time_us=pace * size**3) for size in (8, 64)])

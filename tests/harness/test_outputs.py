@@ -87,7 +87,7 @@ class Outputs(ProgramTest):
         self.write("other.json", result(self.rows, device="Other GPU"))
         page = self.tilemark("compare", "r.json", "other.json", "--html", "-").stdout
         self.assertEqual(re.findall(r'data-chart="(\w+)', page),
-                         ["size", "speedup", "devices", "error", "roofline", "ragged"])
+                         ["devices", "size", "speedup", "error", "roofline", "ragged"])
         self.assertIn("auto, Other GPU", page)
         self.assertNotRegex(page, r"\b(src|href)=|url\(|@import|\bnan\b")
 
