@@ -14,7 +14,7 @@ typedef struct close_call {
             const tilemark_variant *variant;
             double limit;
             outcome *standing;
-        } *items;
+        } * items;
         size_t count;
     } builds; // Of one variant. The first is the reference.
 } close_call;

@@ -1,6 +1,7 @@
 """What `tilemark compare` tells a reader: its conclusion, its names, its tables and its charts."""
 
 import html
+import itertools
 import re
 import unittest
 from xml.etree import ElementTree
@@ -170,7 +171,7 @@ class Charts(CompareTest):
 
         def legend(name):
             parts = list(self.chart(name, *sides).iter())
-            return {text.text: key.get("fill") for key, text in zip(parts, parts[1:], strict=False)
+            return {text.text: key.get("fill") for key, text in itertools.pairwise(parts)
                     if key.tag == SVG + "rect" and (text.text or "").startswith("b, ")}
         colours = legend("error")
         self.assertEqual(len(set(colours.values())), 2)
